@@ -1,0 +1,1 @@
+"""Social network analysis in the terminal."""

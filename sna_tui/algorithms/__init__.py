@@ -1,0 +1,1 @@
+"""Rankings, community methods and association scores, and the catalogue that lists them."""

@@ -1,0 +1,52 @@
+"""Writing a file so that a failure at any moment leaves the old one whole."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sna_tui.errors import DataError
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Yield a stream whose bytes take the place of `path` once they are all on the disk."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            with path.open("wb") as stream:
+                yield stream
+        else:
+            with _draft_of(path.resolve(), private) as stream:
+                yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Name a file in a folder that exists, has room and that you may write to."
+        ) from error
+
+
+@contextmanager
+def _draft_of(target: Path, private: bool) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+    mode = 0o600 if private else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            if target.exists() and not private:
+                target.open("ab").close()  # a read-only file is not ours to replace
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    if os.name == "posix":  # the new name survives a power cut only once its folder is synced
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

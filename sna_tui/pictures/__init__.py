@@ -1,0 +1,1 @@
+"""Maps and charts, for the terminal and for files."""

@@ -1,0 +1,1 @@
+"""From files to a Network, with a receipt for every row."""

@@ -1,0 +1,27 @@
+"""How many threads the product and its libraries may use."""
+
+import os
+
+_BLAS_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_POOL_SETTINGS = ("POLARS_MAX_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS", "OMP_NUM_THREADS")
+
+_limit: int | None = None
+
+
+def count() -> int:
+    """The limit if one is set, else the CPUs that this process may run on."""
+    if _limit:
+        return _limit
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def limit(threads: int | None) -> None:
+    """Bound every pool. Libraries read their setting on import, so call this first."""
+    global _limit
+    _limit = threads
+    if threads:
+        os.environ.update(dict.fromkeys(_POOL_SETTINGS, str(threads)))
+    # A threaded BLAS adds in an order that depends on its thread count.
+    os.environ.update(dict.fromkeys(_BLAS_SETTINGS, "1"))
