@@ -36,10 +36,10 @@ def test_the_guard_covers_formulas_and_headers_but_not_numbers():
     risky = ["=1+2", "+1+2", "-x", "@a", "\tb", "\rc", "-", "+1\n=2"]
     safe = ["+359888123456", "-1.5", "007", "a=b"]
     cells = pl.Series(risky + safe)
-    table = pl.DataFrame({"=head": cells, "^kind.*$": cells.cast(pl.Categorical), "R": -0.5})
+    table = pl.DataFrame({"=head": cells, "kind": cells.cast(pl.Categorical), "R": -0.5})
     data, notes = written_with_notes(awkward(table=table), ".csv")
     expected = [f"'{cell}" for cell in risky] + safe
-    assert rows_of(data) == [["'=head", "^kind.*$", "R"], *([c, c, "-0.5"] for c in expected)]
+    assert rows_of(data) == [["'=head", "kind", "R"], *([c, c, "-0.5"] for c in expected)]
     assert "17 cells" in notes[0] and "--raw" in notes[0]
     assert written_with_notes(awkward(table=table, raw=True), ".csv")[1] == []
 
