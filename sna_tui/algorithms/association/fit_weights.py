@@ -58,10 +58,16 @@ def fit_weights(
     folds = deal_folds(np.zeros(len(known)), seed)
     candidates = _candidates(words, default, seed)
     counts = word_counts.select(words).to_numpy().astype(np.float64)
+
+    def worth(values: Mapping[str, float]) -> Array:
+        return np.einsum("ij,j->i", counts, [values[word] for word in words])
+
+    # What other layers add in plain numbers stays as it is.
+    from_numbers = np.maximum(network.weights - worth(default), 0)
     inner, outer = [], []
     for tried, values in enumerate(candidates):
         job.begin(f"Fitting weights ({tried + 1} of {len(candidates)})")
-        weights = np.einsum("ij,j->i", counts, [values[word] for word in words])
+        weights = from_numbers + worth(values)
         weighted = replace(network, edges=network.edges.with_columns(weight=weights))
         ranks = _log_ranks(weighted, job, known, folds, by_pagerank=golden is not None)
         outer.append(ranks[folds, np.arange(len(known))])
@@ -111,7 +117,9 @@ def _verdict(
     before: Array, after: Array, default: dict[str, float], best: dict[str, float], against: str
 ) -> Fit:
     gains = before - after
-    adopted = bool(best != default and gains.mean() > 2 * gains.std(ddof=1) / len(gains) ** 0.5)
+    # A chance tie between two listed nodes helps both, which doubles the variance of the mean.
+    variance = gains.var(ddof=1) / len(gains) * (2 if against == "watchlist" else 1)
+    adopted = bool(best != default and gains.mean() > 2 * variance**0.5)
     chosen = best if adopted else default
     usual, fitted = float(np.exp(before.mean())), float(np.exp(after.mean()))
     facts = {

@@ -45,7 +45,7 @@ def self_check(places: Array, rivals: int) -> tuple[dict[str, Any] | None, str]:
     # By chance, -log(place / ranks) has mean 1 and variance 1. Unlike the mean place, it gives
     # credit when only a part of the list is found, but found at the very top.
     surprise = -np.log(places / (ranks + 1)).mean()
-    better = bool(surprise > 1 + 2 / len(places) ** 0.5)
+    better = bool(surprise > 1 + 2.5 / len(places) ** 0.5)
     facts = {
         "hidden": len(places),
         "ranked": ranks,

@@ -77,7 +77,7 @@ class ListedExplainer:
             largest[rows] = np.maximum(best, largest[rows])
         per_score = (1 - self._damping) / np.count_nonzero(scale[listed]) / self._scores[nodes]
         # Far along a chain, these short walks bring too little of the score to speak for it.
-        return sources, np.where(total * per_score > 0.9, largest * per_score, 0)
+        return sources, np.where(total * per_score > 0.9, ratio(largest, total), 0)
 
     def _worded(self, nodes: Array, sources: Array, shares: Array) -> list[str]:
         ties, ids = self._network.contacts[nodes], self._network.ids
