@@ -16,8 +16,10 @@ class Input:
     weight: str | None = None
     """A column, or "none" to let every row count 1."""
     time: str | None = None
+    """A column, or "none" to read no times."""
     where: str | None = None
     split_targets: str | None = None
+    """What stands between recipients, or "none" to take every cell for one ID."""
     group: str | None = None
     member: str | None = None
     matrix: bool = False
@@ -43,6 +45,8 @@ class Shaping:
     skip_bad_rows: bool = False
     since: str | None = None
     until: str | None = None
+    max_group: int | None = None
+    """Drop the groups with more members than this. Without it, a huge group is refused."""
     layers: tuple[str, ...] = ()
     """The layers to analyse; all when empty."""
     nodes: str | None = None
