@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sna_tui.errors import DataError, UsageError
 from sna_tui.reading import limits
-from sna_tui.reading.layout import Layout, Row, Surveyor, shape_of
+from sna_tui.reading.layout import SURVEY_ROWS, Layout, Row, Surveyor, shape_of
 from sna_tui.reading.records import SPACES, WHOLE_LINE, Cutter, lines_of, records
 from sna_tui.reading.source import HEAD_BYTES, Block, Source
 from sna_tui.reading.table import Chunk, Table, unique_names
@@ -16,7 +16,6 @@ from sna_tui.text import counted
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 """In the order that settles a tie: a comma is more often part of a value than a tab is."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";", "pipe": "|"}
-_SURVEY_LINES = 150
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _SURELY_COMMENT = re.compile(r"\s*([#%]([\s#%=*-]|$)|```|$)")
 _MAYBE_COMMENT = re.compile(r'\s*([#%]|"[#%] |```|$)')
@@ -39,7 +38,7 @@ def head_lines(source: Source) -> list[str]:
         new = lines_of(block.data)
         lines += new
         size += len(block.data)
-        rows += sum(1 for line in new[-_SURVEY_LINES:] if not _SURELY_COMMENT.match(line))
+        rows += sum(1 for line in new[-SURVEY_ROWS:] if not _SURELY_COMMENT.match(line))
         if rows >= 10 or size > (limits.LINE_BYTES if not rows else 8 * HEAD_BYTES):
             break
     return lines
@@ -65,7 +64,7 @@ def open_delimited(source: Source, separator: str | None, surveyor: Surveyor) ->
     cutter = Cutter(columns, best.separator, spare)
 
     def chunks(_columns: Collection[str] | None) -> Iterator[Chunk]:
-        return cutter.chunks(_from_line(source.blocks(), best.first_line))
+        return cutter.chunks(from_line(source.blocks(), best.first_line))
 
     skipped = layout.titles + sum(1 for line in lines[:comments] if line.strip())
     notes = (f"{counted(skipped, 'line')} of titles or comments skipped",) if skipped else ()
@@ -88,7 +87,7 @@ def _checked(separator: str) -> str:
 def _comment_count(lines: Sequence[str], surveyor: Surveyor) -> int:
     """How many lines lead the file as comments. "#rust,#go" is data among other hashtags."""
     count = next((n for n, line in enumerate(lines) if not _MAYBE_COMMENT.match(line)), len(lines))
-    body = lines[count : count + _SURVEY_LINES]
+    body = lines[count : count + SURVEY_ROWS]
     has_tags = any(re.search(r"(^|[,;|\t ])#[^\W\d]", line) for line in body)
     if has_tags or not body or surveyor.one_column:
         while count and not _SURELY_COMMENT.match(lines[count - 1]):
@@ -97,7 +96,7 @@ def _comment_count(lines: Sequence[str], surveyor: Surveyor) -> int:
 
 
 def _survey(lines: Sequence[str], comments: int, separator: str, surveyor: Surveyor) -> _Reading:
-    body = lines[comments : comments + _SURVEY_LINES]
+    body = lines[comments : comments + SURVEY_ROWS]
     found = list(records(body, separator, more=len(lines) > comments + len(body)))
     rows: list[Row] = [[cell.strip() for cell in record.cells] for record in found]
     layout = surveyor.layout(rows, separator)
@@ -134,7 +133,7 @@ def _with_row_names(names: Row, rows: Sequence[Row]) -> Row:
     )
 
 
-def _from_line(blocks: Iterator[Block], first_line: int) -> Iterator[Block]:
+def from_line(blocks: Iterator[Block], first_line: int) -> Iterator[Block]:
     for block in blocks:
         skip = first_line - block.first_line
         if skip <= 0:

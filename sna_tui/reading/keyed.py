@@ -41,14 +41,12 @@ class KeySurveyor:
 
     def layout(self, rows: Sequence[Row], separator: str | None) -> Layout:
         width, evenness = shape_of(rows)
-        left = min(
-            (next(n for n, cell in enumerate(row) if cell) for row in rows if any(row)), default=0
-        )
-        rows = [row[left:] if separator is None else row for row in rows]
         matches = self._matches(rows)
         header = self._header_row(rows, matches)
         share = sum(matches) / max(with_text(rows), 1)
-        if separator == WHOLE_LINE:
+        if separator is None:  # among sheets
+            fit = float(header is not None)
+        elif separator == WHOLE_LINE:
             fit = 0.5
         elif width < 2:
             fit = 0.0
@@ -57,10 +55,10 @@ class KeySurveyor:
         else:
             fit = evenness if header is not None or evenness > 0.9 else evenness / 2.1
         fit += 4 * share - (5 if width < self._least_width else 0)
-        longest = max(map(len, rows), default=0) + (left if separator is None else 0)
+        longest = max(map(len, rows), default=0)
         if header is None:
             return Layout(0, longest, None, fit)
-        titles = [""] * (left if separator is None else 0) + list(rows[header])
+        titles = list(rows[header])
         names = titles if self._expects_header else titles + [""] * (longest - len(titles))
         return Layout(header + 1, len(names), names, fit, with_text(rows[:header]))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from sna_tui.reading.names import end_pairs, is_heading, words
+from sna_tui.reading.names import end_pairs, is_heading
 from sna_tui.reading.numbers import MISSING, looks_numeric
 from sna_tui.reading.options import DEFAULT_WEIGHT_MAP, Input
 from sna_tui.reading.times import CLOCK, looks_like_date
@@ -14,6 +14,7 @@ from sna_tui.reading.times import CLOCK, looks_like_date
 Row = Sequence[str]
 """Trimmed cells, with "" for an empty one."""
 
+SURVEY_ROWS = 150
 MOST_TITLE_ROWS = 50
 _STRENGTHS = {word.lower() for word, _ in DEFAULT_WEIGHT_MAP}
 
@@ -224,12 +225,13 @@ def _is_amid_data(rows: Sequence[Row], header: int) -> bool:
 
 def _heads_own_rows(first: Row, below: Sequence[Row]) -> bool:
     """Whether the row names the columns of an adjacency matrix."""
-    labels = [row[0] for row in below[: len(first) - 1]]
-    names = (
-        list(first[-len(labels) :] if len(first) < len(below[0]) else first[1:]) if below else []
-    )
+    if len(below) < 3 or len(below) > len(first):
+        return False
+    labels = [row[0] for row in below]
     numeric = all(not cell or looks_numeric(cell) for row in below[:5] for cell in row[1:])
-    return len(labels) > 2 and numeric and labels == names[: len(labels)] and bool(words(labels[0]))
+    # The first row of a symmetric matrix without labels also repeats its first column.
+    bare = all(map(looks_numeric, first)) and labels != [str(n + 1) for n in range(len(labels))]
+    return numeric and not bare and len(set(labels)) == len(labels) and set(labels) <= set(first)
 
 
 def _labels_a_matrix(first: Row, below: Sequence[Row]) -> bool:

@@ -82,7 +82,7 @@ class NumberColumn:
             doubtful = doubtful or either.first()
         # Points group thousands only where commas are decimal, and so do not separate cells.
         separator = self._table.separator
-        points_may_group = separator == ";" or (separator not in (",", None) and has_whole)
+        points_may_group = separator == ";" or (separator not in (",", "", None) and has_whole)
         if doubtful is None or ("." in str(doubtful) and not points_may_group):
             return "."
         raise NeedsAnswer(

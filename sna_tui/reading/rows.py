@@ -50,9 +50,8 @@ class RowReader:
         self._window = _window(shaping, options.date_order)
         self._time_matters = bool(self._window or options.time)
         self.time = self._time_column()
-        self._headings = (
-            nodes.codes(pl.Series(self.ends)) if table.separator and table.header else None
-        )
+        self._typed_by_people = table.separator is not None and not table.declared.roles
+        self._headings = nodes.codes(pl.Series(self.ends))
 
     def links(self, job: Job, all_columns: bool = False) -> Iterator[Links]:
         self.untimed_rows = 0
@@ -101,10 +100,10 @@ class RowReader:
                 lambda row: f"{chunk.faults[chunk.lines[row]]}. Correct it",
             )
         sources, targets, rows = self._ends(chunk)
-        if self._headings is not None:
+        if self._typed_by_people and self.table.header:
             is_heading = (sources == self._headings[0]) & (targets == self._headings[1])
             verdicts.drop(_any_link(is_heading, rows), why.HEADER)
-        if is_last and not self.table.declared.roles:
+        if self._typed_by_people and is_last:
             verdicts.drop(why.totals_rows(chunk, self.ends), why.TOTALS)
         self._filter(chunk, verdicts)
         has_ends = (sources != NO_ID) & (targets != NO_ID)

@@ -59,7 +59,7 @@ class Source:
 
     def head(self) -> bytes:
         """The first bytes, unpacked."""
-        return next((piece for piece, _ in self._pieces(4096)), b"")[:4096]
+        return next((piece for piece, _ in self._pieces(1 << 14)), b"")
 
     def whole(self) -> bytes:
         """All bytes, unpacked."""

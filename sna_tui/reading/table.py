@@ -75,6 +75,7 @@ class Table:
     header: bool | None = True
     """None when the first row is read as data and yet may be a header."""
     separator: str | None = None
+    """Empty for a sheet, and None for a format that only programs write."""
     unit: str = "line"
     notes: tuple[str, ...] = ()
     declared: Declared = Declared()
@@ -98,12 +99,15 @@ class Table:
     def place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line:,}"
 
+    def check_readable(self, chunk: Chunk) -> None:
+        for line, fault in chunk.faults.items():
+            raise DataError(f"{self.place(line)} {fault}. Correct it.")
+
     def whole(self) -> pl.DataFrame:
         """Every row as text, for the small tables in which no row may be lost."""
         frames = [self.sample.clear()]
         for chunk in self.chunks(None):
-            for line, fault in chunk.faults.items():
-                raise DataError(f"{self.place(line)} {fault}. Correct it.")
+            self.check_readable(chunk)
             frames.append(frame_as_text(chunk.cells))
         return pl.concat(frames)
 
