@@ -1,7 +1,8 @@
-"""Writing a file so that a failure at any moment leaves the old one whole."""
+"""Writing so that a failure at any moment is reported, and leaves the old file whole."""
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +14,38 @@ from sna_tui.errors import DataError
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes take the place of `path` once they are all on the disk."""
-    try:
+    with _writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
             with path.open("wb") as stream:
                 yield stream
         else:
             with _draft_of(path.resolve(), private) as stream:
                 yield stream
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    with _writing("to standard output"):
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work where the write after it is sure to."""
+    with _writing(path):
+        folder = path.resolve().parent
+        if path.is_dir():
+            raise OSError("it is a folder")
+        if not folder.is_dir():
+            raise OSError(f"there is no folder {folder}")
+        if not os.access(path if path.exists() else folder, os.W_OK):
+            raise OSError("permission denied")
+
+
+@contextmanager
+def _writing(path: Path | str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:

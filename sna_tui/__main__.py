@@ -1,0 +1,3 @@
+from sna_tui.cli import main
+
+main()

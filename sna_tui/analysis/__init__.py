@@ -1,0 +1,1 @@
+"""A network, its results and the analyst's decisions: the one API under every front end."""

@@ -1,0 +1,172 @@
+"""A Recipe carried out: the read-only state that screens show and exports write."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from sna_tui.algorithms.declaration import Kind
+from sna_tui.analysis.known import Matched
+from sna_tui.analysis.outcomes import Outcome, of_kind
+from sna_tui.analysis.scope import Scope
+from sna_tui.errors import UsageError
+from sna_tui.network import Array, Network
+from sna_tui.recipe.model import Pairs, Recipe
+from sna_tui.text import counted, suggestion
+
+if TYPE_CHECKING:
+    from sna_tui.algorithms.association.fit_weights import Fit
+
+SCORING = (Kind.WATCHLIST, Kind.RANKING, Kind.CLIQUES, Kind.LABELS)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    recipe: Recipe
+    scope: Scope
+    outcomes: tuple[Outcome, ...]
+    lists: Mapping[str, Matched]
+    """By "watchlist", "labels" and "golden", where they are in use."""
+    fit: Fit | None
+    focus_notes: tuple[str, ...]
+
+    @property
+    def network(self) -> Network:
+        return self.scope.network
+
+    def first(self, *kinds: Kind) -> Outcome | None:
+        return next(iter(of_kind(self.outcomes, *kinds)), None)
+
+    def owner(self, column: str | None) -> Outcome | None:
+        """The run that made this column."""
+        return next((each for each in self.outcomes if column in each.columns), None)
+
+    @cached_property
+    def partition(self) -> Outcome | None:
+        return chosen_partition(self.outcomes, self.recipe.partition)
+
+    @property
+    def communities(self) -> Array | None:
+        return self.partition.values.to_numpy() if self.partition else None
+
+    @cached_property
+    def score_columns(self) -> list[str]:
+        scoring = of_kind(self.outcomes, *SCORING)
+        return [name for each in scoring for name in each.columns if name[:2] in ("R_", "A_")]
+
+    def score(self, *preferred: str | None) -> str | None:
+        """The first of these that is a score column, or else the first score column."""
+        names = [*preferred, *self.score_columns]
+        return next((name for name in names if name in self.score_columns), None)
+
+    @property
+    def leading(self) -> Outcome | None:
+        """The ranking by which a group's leader is chosen."""
+        return self.first(Kind.RANKING)
+
+    @property
+    def leadership(self) -> Array | None:
+        return self.leading.values.to_numpy() if self.leading else None
+
+    @cached_property
+    def nodes(self) -> pl.DataFrame:
+        """The node table, in the network's order."""
+        results = {name: values for each in self.outcomes for name, values in each.columns.items()}
+        decisions = self.recipe.decisions
+        if self.community_names:
+            assert self.partition
+            results["community_name"] = self.partition.values.replace_strict(
+                self.community_names, default=None, return_dtype=pl.String
+            )
+        results["verdict"] = self._by_node(decisions.verdicts)
+        results["note"] = self._by_node(decisions.notes)
+        columns = {"node": self.network.ids}
+        others: dict[str, pl.Series] = {}
+        for attribute in self.scope.attributes:
+            name = attribute.name
+            while name in ("node", "why", *results, *others, *columns):
+                name += "_attribute"
+            is_name = attribute.name == self.scope.dataset.name_column
+            (columns if is_name else others)[name] = attribute
+        return pl.DataFrame({**columns, **results, **others})
+
+    @property
+    def names(self) -> pl.Series | None:
+        """The attribute that labels nodes for people."""
+        column = self.scope.dataset.name_column
+        return self.scope.attributes[column] if column else None
+
+    @cached_property
+    def community_names(self) -> dict[int, str]:
+        """Communities that have merged since they were named carry each of their names."""
+        named, communities = self.recipe.decisions.community_names, self.communities
+        names: dict[int, list[str]] = {}
+        if named and communities is not None:
+            numbers = self.scope.numbers([node for node, _ in named])
+            for (_, name), number in zip(named, numbers, strict=True):
+                if number >= 0:
+                    names.setdefault(int(communities[number]), []).append(name)
+        return {community: " + ".join(each) for community, each in names.items()}
+
+    def _by_node(self, pairs: Pairs) -> pl.Series:
+        """A node's own entry wins over that of an ID that was merged into it."""
+        ordered = sorted(pairs, key=lambda pair: pair[0] not in self.scope.aliases)
+        numbers = self.scope.numbers([node for node, _ in ordered])
+        texts = {int(n): text for n, (_, text) in zip(numbers, ordered, strict=True) if n >= 0}
+        column = pl.repeat(None, self.network.node_count, dtype=pl.String, eager=True)
+        places = sorted(texts)
+        return column.scatter(places, [texts[place] for place in places]) if texts else column
+
+    def ranks(self, column: str) -> Array:
+        """Each node's place by a score, from 1. Equal scores share a place."""
+        owner = self.owner(column)
+        assert owner
+
+        def work() -> Array:
+            ranks = owner.columns[column].rank("min", descending=True)
+            return ranks.fill_null(len(ranks)).to_numpy().astype(np.int64)
+
+        return self.scope.remember(("ranks", owner.computed, column), work)
+
+    @property
+    def receipt(self) -> list[str]:
+        """What was read and what became of it."""
+        whole, part = self.scope.dataset.network, self.network
+        lines = [*self.scope.dataset.receipt.lines(), f"Network: {_size(whole)}."]
+        if self.recipe.focus:
+            steps = ", then ".join(step.brief for step in self.recipe.focus)
+            lines.append(f"Focus on {steps}: {_size(part)}.")
+        return lines
+
+    @property
+    def notes(self) -> list[str]:
+        """All that the user must be told beside the receipt."""
+        return [
+            *self.scope.dataset.receipt.warnings,
+            *self.focus_notes,
+            *([self.fit.note] if self.fit else []),
+            *(found.note for found in self.lists.values()),
+            *(f"{each.name}: {note}" for each in self.outcomes for note in each.result.notes),
+        ]
+
+
+def chosen_partition(outcomes: tuple[Outcome, ...], name: str | None) -> Outcome | None:
+    partitions = of_kind(outcomes, Kind.PARTITION)
+    for each in partitions:
+        if name is None or name.lower() in (each.name, each.column.lower()):
+            return each
+    if name is None:
+        return None
+    way_on = suggestion(name, (each.column for each in partitions))
+    raise UsageError(
+        f"There is no partition {name!r}. {way_on if partitions else 'Add --communities.'}"
+    )
+
+
+def _size(network: Network) -> str:
+    return f"{counted(network.node_count, 'node')}, {counted(network.edge_count, 'edge')}"

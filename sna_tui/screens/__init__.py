@@ -1,0 +1,1 @@
+"""Screens show a Study and send edits to its Session. They compute nothing themselves."""
