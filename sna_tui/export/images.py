@@ -37,7 +37,8 @@ def _write(handover: Handover, stream: BinaryIO, kind: str) -> list[str]:
 
 def map_panels(handover: Handover) -> list[Panel]:
     nodes = handover.nodes.filter(handover.chosen)
-    groups, names, colouring = None, [], ""
+    names: list[str] = []
+    groups, colouring = None, ""
     if handover.partitions:
         colouring = handover.partitions[0]
         groups = _communities(nodes[colouring])

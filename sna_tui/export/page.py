@@ -33,7 +33,7 @@ def listing(lines: Iterable[str], style: str) -> str:
 
 
 def table(frame: pl.DataFrame, most: int, bars: str | None = None) -> str:
-    """The first rows, with a bar for each value of the column `bars`. It says what it leaves out."""
+    """The first rows, with bars in the column `bars`. It says what it leaves out."""
     if frame.is_empty():
         return aside("No rows.")
     filled = [column for column in flat(frame.head(most)) if column.null_count() < len(column)]

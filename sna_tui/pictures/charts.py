@@ -100,16 +100,20 @@ def _periods(values: pl.Series, rows: int) -> list[Bar]:
 
 
 def _commonest(values: pl.Series, rows: int) -> list[Bar]:
-    column = values.alias("value")
-    counts = column.value_counts()
-    kept = rows if counts.height <= rows else rows - 1
-    best = counts.top_k(kept, by=["count", "value"], reverse=[False, True])
-    best = best.sort(["count", "value"], descending=[True, False])
-    bars = [
-        (", ".join(map(shown, v)) if isinstance(v, list) else shown(v), n) for v, n in best.rows()
-    ]
-    if others := counts.height - kept:
-        bars.append((f"({counted(others, 'other')})", len(values) - int(best["count"].sum())))
+    # Sorting hashes is several times as quick as grouping a million different texts.
+    hashes = values.hash().to_numpy()
+    distinct, counts = np.unique(hashes, return_counts=True)
+    kept = len(counts) if len(counts) <= rows else rows - 1
+    bars = []
+    for _ in range(kept):
+        best = counts.argmax()
+        value = values[int((hashes == distinct[best]).argmax())]
+        name = ", ".join(map(shown, value)) if isinstance(value, pl.Series) else shown(value)
+        bars.append((name, int(counts[best])))
+        counts[best] = 0
+    bars.sort(key=lambda bar: (-bar[1], bar[0]))
+    if others := len(counts) - kept:
+        bars.append((f"({counted(others, 'other')})", int(counts.sum())))
     return bars
 
 

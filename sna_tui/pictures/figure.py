@@ -9,7 +9,7 @@ from typing import NamedTuple
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
@@ -117,14 +117,16 @@ def _draw_marks(
     axes: Axes, scene: Scene, places: Array, radii: Array, markers: dict[int, str]
 ) -> None:
     crowded = len(places) > _MOST_VECTOR_MARKS
-    colours = np.array([_colour(group) for group in range(scene.groups.max() + 1)])
+    present, shade = np.unique(scene.groups, return_inverse=True)
+    colours = to_rgba_array([_colour(group) for group in present.tolist()])
     layers = [(~np.isin(scene.groups, list(markers)), "o")]
     layers += [(scene.groups == group, marker) for group, marker in markers.items()]
     for members, marker in layers:
         axes.scatter(
-            *places[members].T,
+            places[members, 0],
+            places[members, 1],
             s=(2 * radii[members]) ** 2 * (0.7 if marker in "sD" else 1),
-            c=colours[scene.groups[members]],
+            c=colours[shade[members]],
             marker=marker,
             edgecolors="white",
             linewidths=0 if crowded else 0.4,
@@ -133,7 +135,8 @@ def _draw_marks(
             zorder=2,
         )
     rings = (2 * radii[scene.flagged] + 5) ** 2
-    axes.scatter(*places[scene.flagged].T, s=rings, c="none", edgecolors=_INK, lw=0.9, zorder=3)
+    x, y = places[scene.flagged].T
+    axes.scatter(x, y, s=rings, c="none", edgecolors=_INK, lw=0.9, zorder=3)
 
 
 def _draw_labels(axes: Axes, scene: Scene, places: Array, radii: Array, width: int) -> None:
@@ -151,7 +154,8 @@ def _draw_labels(axes: Axes, scene: Scene, places: Array, radii: Array, width: i
             clear = (abs(obstacles[:, :2] - centre) > obstacles[:, 2:] + half).any(axis=1)
             if clear.all() and half[0] < centre[0] < width - half[0]:
                 backing = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.6}
-                text = axes.text(*centre, _xml_safe(label), size=_FONT, color=_INK, bbox=backing)
+                x, y = centre
+                text = axes.text(x, y, _xml_safe(label), size=_FONT, color=_INK, bbox=backing)
                 text.set(ha="center", va="center_baseline", zorder=4)
                 obstacles = np.vstack([obstacles, [*centre, *half]])
                 break
@@ -178,9 +182,9 @@ def _draw_legend(
         x += length + 10
 
 
-def _colour(group: int) -> Array:
+def _colour(group: int) -> str:
     """Darker than on screen, for white paper."""
-    return np.array(to_rgb(group_colour(group))) * 0.86 if group else np.array(to_rgb("#aab2bd"))
+    return to_hex(tuple(np.array(to_rgb(group_colour(group))) * 0.86)) if group else "#aab2bd"
 
 
 def _fit(text: str, cells: int) -> str:

@@ -21,15 +21,17 @@ _SHAPES = ["○●", "△▲", "□■", "◇◆", "▽▼", "☆★", "◁◄",
 _OTHERS, _ASCII_OTHERS = "∙•", "+*"
 _FLAG = "!"
 _MEDIUM, _LARGE = 0.15, 0.55
+_MOST_LARGE = 10
 
 _LINK_STYLE, _CURSOR_LINK_STYLE = "#767676", "bold"
 _INK = 0.16
 """The share of all dots that links may take. More would be a wall."""
-_MOST_STRETCH = 1.8
+_MOST_STRETCH = 2.4
 _LABEL_CELLS = 16
 _LABEL_SHARE = 0.07
 _CELLS_A_SPREAD_MARK = 4
 _CROWD = 100
+_NEVER_HIDDEN = 8
 _NEARBY = sorted(product(range(-4, 5), range(-2, 3)), key=lambda d: d[0] ** 2 + 5 * d[1] ** 2)
 
 
@@ -93,6 +95,11 @@ class _Sheet:
         if scene.of_communities or not self.shapes:  # there is nothing for a shape to tell
             self.shapes, self.others = {}, shapes[0]
 
+        # Where many score high, only the highest stand out.
+        ranked = np.sort(scene.sizes)
+        self.medium = max(_MEDIUM, ranked[len(ranked) * 2 // 3])
+        self.large = max(_LARGE, ranked[-_MOST_LARGE:][0], self.medium)
+
         # The margins leave room for the brackets and the flag of a mark.
         room = np.array([width - 4, self.height - 1]) * DOTS
         self.cells = np.rint(scene.fitted(room, _MOST_STRETCH) / DOTS + (1, 0)).astype(np.intp)
@@ -118,9 +125,9 @@ class _Sheet:
 
     def _mark(self, mark: int, column: int, row: int) -> _Text:
         group, size = int(self.scene.groups[mark]), self.scene.sizes[mark]
-        text = self.shapes.get(group, self.others)[int(size >= _MEDIUM)]
+        text = self.shapes.get(group, self.others)[int(size >= self.medium)]
         style = group_colour(group)
-        if size >= _LARGE:
+        if size >= self.large:
             text, column, style = f"({text})", column - 1, f"bold {style}"
         if self.scene.flagged[mark]:
             text, style = text + _FLAG, f"bold {group_colour(group)}"
@@ -134,13 +141,13 @@ class _Sheet:
         _, place, counts = np.unique(kin, return_inverse=True, return_counts=True)
         order = np.lexsort((-counts[place] * (scene.groups > 0), -scene.sizes, ~scene.flagged))
         roomy = len(order) * _CELLS_A_SPREAD_MARK <= self.taken.size
-        if not roomy:
-            firsts = np.unique(cell[order], return_index=True)[1]
-            order = order[np.sort(firsts)]
+        movers = len(order) if roomy else 0 if scene.of_points else _CROWD
+        firsts = np.unique(cell[order], return_index=True)[1]
         placed = {}
-        for mark in order.tolist():
+        for turn in np.union1d(np.arange(min(movers, len(order))), firsts).tolist():
+            mark = int(order[turn])
             column, row = self.cells[mark].tolist()
-            for dx, dy in _NEARBY if roomy else _NEARBY[:1]:
+            for dx, dy in _NEARBY if turn < movers else _NEARBY[:1]:
                 if _is_free(text := self._mark(mark, column + dx, row + dy), self.taken):
                     placed[mark], self.cells[mark] = text, (column + dx, row + dy)
                     self.taken[text.cells] = True
@@ -161,14 +168,17 @@ class _Sheet:
         # In a crowd, a leader's label matters more than the small marks beside it.
         crowded = len(scene.marks) > _CROWD
         kept = np.zeros_like(self.taken)
+        foremost = list(labels)[:_NEVER_HIDDEN]
         for mark, text in self.marks.items():
-            kept[text.cells] = not crowded or mark in labels or scene.flagged[mark]
-        placed = {}
+            kept[text.cells] = not crowded or mark in foremost or scene.flagged[mark]
+        placed: dict[int, _Text] = {}
         for mark, label in labels.items():
             own = self.marks[mark]
+            if _overlaps(own, list(placed.values())):
+                continue
             if spot := label and (_beside(own, label, self.taken) or _beside(own, label, kept)):
                 placed[mark] = spot
-                self.taken[spot.cells] = kept[spot.cells] = True
+                self.taken[spot.cells] = kept[spot.cells] = kept[own.cells] = True
         covering = list(placed.values())
         self.marks = {m: text for m, text in self.marks.items() if not _overlaps(text, covering)}
         return placed
@@ -250,6 +260,8 @@ def _beside(mark: _Text, label: str, taken: Array) -> _Text | None:
         (span.start - cells - len(gap), row, label + gap, 1, 0),
         (centred, row - 1, label, 1, 1),
         (centred, row + 1, label, 1, 1),
+        *((span.stop - 1, line, label, 0, 1) for line in (row - 1, row + 1)),
+        *((span.start + 1 - cells, line, label, 1, 0) for line in (row - 1, row + 1)),
     ):
         spot = _Text(column, line, text, mark.style)
         around = slice(max(column - before, 0), spot.cells[1].stop + after)
