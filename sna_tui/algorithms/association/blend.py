@@ -17,17 +17,19 @@ _START = {"spectral": 1.0, "smoothed": 0.5, "spreading": 0.5, "small_groups": 0.
 _DOUBT = 0.02
 # Kernel ridge is cubic in its examples. Smoothing and spreading still use every label.
 _MOST_EXAMPLES = 2200
-_ROWS = 4096
+_ROWS = 1024
 
 
 def run(
     network: Network, job: Job, *, known: KnownGroups, dimensions: int, damping: float, seed: int
 ) -> Result:
-    scorer = GroupScorer(network, job, known, damping)
+    scorer = GroupScorer(network, job, known, damping, seed)
     embedding = spectral_embedding(network, job, dimensions, seed)
+    job.begin("Learning the groups")
+    fitted = _kernel_ridge(embedding, known, _examples(known, seed), scorer.lessons, job)
 
-    def opinions(taught: KnownGroups, spread: Array) -> list[Array]:
-        spectral = _kernel_ridge(embedding, _examples(taught, seed), job)
+    def opinions(lesson: int, spread: Array) -> list[Array]:
+        taught, spectral = scorer.taught(lesson), fitted[:, lesson]
         smoothed, labels = row_shares(spectral), row_shares(taught.membership.astype(np.float32))
         smoothed[taught.nodes] = labels
         for _ in range(2):
@@ -37,36 +39,48 @@ def run(
         rarity = np.broadcast_to(1 / (1 + taught.membership.sum(axis=0)), spread.shape)
         return [spectral + _DOUBT, smoothed + _DOUBT, spread + _DOUBT, rarity]
 
-    return scorer.result(opinions, _START, seed, Embedded(embedding))
+    return scorer.result(opinions, _START, Embedded(embedding))
 
 
-def _examples(taught: KnownGroups, seed: int) -> KnownGroups:
-    """A sample when there are too many, which takes a few members of every group first."""
-    if len(taught.nodes) <= _MOST_EXAMPLES:
-        return taught
-    order = np.random.default_rng(seed).permutation(len(taught.nodes))
-    shuffled = taught.membership[order]
+def _examples(known: KnownGroups, seed: int) -> Array:
+    """Places among the labelled nodes: all, or a sample with a few members of every group."""
+    order = np.random.default_rng(seed).permutation(len(known.nodes))
+    shuffled = known.membership[order]
     early = (shuffled & (shuffled.cumsum(axis=0, dtype=np.int32) <= 2)).any(axis=1)
-    kept = order[np.argsort(~early, kind="stable")[:_MOST_EXAMPLES]]
-    return KnownGroups(taught.names, taught.nodes[kept], taught.membership[kept])
+    return np.sort(order[np.argsort(~early, kind="stable")[:_MOST_EXAMPLES]])
 
 
-def _kernel_ridge(embedding: Array, taught: KnownGroups, job: Job) -> Array:
-    """Regress membership on a Gaussian kernel of the embedding, and cut off negative values."""
-    examples = embedding[taught.nodes]
+def _kernel_ridge(
+    embedding: Array, known: KnownGroups, examples: Array, lessons: list[Array], job: Job
+) -> Array:
+    """Membership regressed on a Gaussian kernel of the embedding, by node, lesson and group.
+
+    The kernel is the costly part, so all lessons share one pass over it.
+    """
+    anchors = embedding[known.nodes[examples]]
+    wanted = known.membership[examples].astype(np.float32)
 
     def likeness(rows: Array) -> Array:
-        job.step()
-        cosines = rows @ examples.T
+        cosines = rows @ anchors.T
         cosines -= 1
         return np.exp(cosines, out=cosines)
 
-    wanted = taught.membership.astype(np.float32)
-    usual = wanted.mean(axis=0)
-    system = likeness(examples)
+    system = likeness(anchors)
     system[np.diag_indices_from(system)] += 1
-    factor = cho_factor(system.T, overwrite_a=True, check_finite=False)
-    influence = cho_solve(factor, wanted - usual, check_finite=False)
-    bands = range(0, len(embedding), _ROWS)
-    fitted = np.vstack([likeness(embedding[first : first + _ROWS]) @ influence for first in bands])
-    return np.maximum(fitted + usual, 0)
+
+    def solve(lesson: Array) -> tuple[Array, Array]:
+        shown = lesson[examples]
+        usual, influence = wanted[shown].mean(axis=0), np.zeros_like(wanted)
+        factor = cho_factor(system[shown][:, shown], overwrite_a=True, check_finite=False)
+        influence[shown] = cho_solve(factor, wanted[shown] - usual, check_finite=False)
+        return usual, influence
+
+    usual, influence = map(np.hstack, zip(*job.map(solve, lessons), strict=True))
+    fitted = np.empty((len(embedding), len(usual)), np.float32)
+
+    def fill(first: int) -> None:
+        band = slice(first, first + _ROWS)
+        fitted[band] = np.maximum(likeness(embedding[band]) @ influence + usual, 0)
+
+    list(job.map(fill, range(0, len(embedding), _ROWS)))
+    return fitted.reshape(len(embedding), len(lessons), -1)

@@ -1,5 +1,6 @@
 """What every group method shares: hide folds of the labels, score, and fill the columns."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ import psutil
 from sna_tui import threads
 from sna_tui.algorithms.arrays import ratio
 from sna_tui.algorithms.association import coverage, validation
-from sna_tui.algorithms.association.diffusion import Diffusion, inverse, row_shares, steps_until
+from sna_tui.algorithms.association.diffusion import Diffusion, row_shares, steps_until
 from sna_tui.algorithms.association.pooling import best_weights, pooled
 from sna_tui.algorithms.declaration import KnownGroups, Result
 from sna_tui.errors import DataError
@@ -22,8 +23,8 @@ from sna_tui.text import counted
 MOST_GROUPS = 1000
 _FILLED = 0.85
 
-Opinions = Callable[[KnownGroups, Array], Sequence[Array]]
-"""Given the labels to learn from and their spread shares, a value for every node and group."""
+Opinions = Callable[[int, Array], Sequence[Array]]
+"""Given a lesson and the shares of its spread labels: values for every node and group."""
 
 
 def spreading_steps(damping: float) -> int:
@@ -39,7 +40,7 @@ def refuse_unusable(network: Network, known: KnownGroups) -> None:
             f"The labels name {groups:,} groups, and at most {MOST_GROUPS:,} can be scored. "
             "Check that the column holds groups and not names, or keep the groups of interest."
         )
-    needed = network.node_count * groups * (32 + 24 * min(threads.count(), validation.FOLDS))
+    needed = network.node_count * groups * (56 + 24 * min(threads.count(), validation.FOLDS))
     if needed > psutil.virtual_memory().available:
         raise DataError(
             f"Scoring {counted(network.node_count, 'node')} for {counted(groups, 'group')} needs "
@@ -51,7 +52,6 @@ def refuse_unusable(network: Network, known: KnownGroups) -> None:
 class _HeldOut:
     """How each labelled node fared while its fold was hidden."""
 
-    folds: Array
     opinions: Array
     """By opinion, labelled node and group."""
     places: Array
@@ -61,25 +61,35 @@ class _HeldOut:
 
 
 class GroupScorer:
-    def __init__(self, network: Network, job: Job, known: KnownGroups, damping: float) -> None:
+    """A method learns once in each lesson: without each fold, and last from all the labels."""
+
+    def __init__(
+        self, network: Network, job: Job, known: KnownGroups, damping: float, seed: int
+    ) -> None:
         refuse_unusable(network, known)
         self.network, self.job, self.known, self.damping = network, job, known, damping
         self.diffusion = Diffusion(network)
         self._unlabelled = np.setdiff1d(np.arange(network.node_count), known.nodes)
         self._sizes = known.membership.sum(axis=0)
+        rarest_group = (known.membership / np.maximum(self._sizes, 1)).argmax(axis=1)
+        folds = validation.deal_folds(rarest_group, seed)
+        self._hidden = [folds == fold for fold in np.unique(folds) if len(folds) > 1]
+        self.lessons = [*(~hidden for hidden in self._hidden), np.ones(len(folds), bool)]
+        """Each marks the labelled nodes that may be learnt from."""
 
-    def result(
-        self, opinions: Opinions, start: dict[str, float], seed: int, detail: Any = None
-    ) -> Result:
+    def taught(self, lesson: int) -> KnownGroups:
+        known, shown = self.known, self.lessons[lesson]
+        return KnownGroups(known.names, known.nodes[shown], known.membership[shown])
+
+    def result(self, opinions: Opinions, start: dict[str, float], detail: Any = None) -> Result:
         """Score with the named opinions, whose weights begin at `start`."""
         known, job = self.known, self.job
-        job.begin("Checking on hidden labels")
-        held = self._hold_out(opinions, len(start), seed)
+        job.begin("Scoring the groups")
+        held, spread, final = self._learn(opinions, len(start))
         reached = np.isfinite(held.places.min(axis=1))
         # Hiding a group's only member leaves nothing to learn the group from.
         shared = np.any(known.membership[:, self._sizes > 1], axis=1)
         fair = reached & shared
-        spread = self._spread(known)
         reach = self._reach(held, fair, spread)
 
         def weights_from(rows: Array) -> Array:
@@ -87,10 +97,9 @@ class GroupScorer:
             return best_weights(held.opinions[:, rows], known.membership[rows], first)
 
         held_scores = np.zeros(known.membership.shape)
-        for fold in np.unique(held.folds):
-            job.step()
-            hidden = held.folds == fold
-            held_scores[hidden] = pooled(held.opinions[:, hidden], weights_from(fair & ~hidden))
+        for hidden in self._hidden:
+            weights = weights_from(fair & ~hidden)
+            held_scores[hidden] = pooled(held.opinions[:, hidden], weights, job)
         held_scores *= np.isfinite(held.places) if reach is None else held.places <= reach
         weights = weights_from(fair)
         guess = None
@@ -98,9 +107,7 @@ class GroupScorer:
             guess = int(self._sizes.argmax())
             held_scores[~reached, guess] = 1
 
-        job.begin("Scoring the groups")
-        shares = pooled(opinions(known, row_shares(spread)), weights)
-        scores, close = self._scores(shares, spread, reach)
+        scores, close = self._scores(pooled(final, weights, job), spread, reach)
         left_over = ~close.any(axis=1)
         if guess is not None:
             close[left_over, guess] = True
@@ -114,6 +121,7 @@ class GroupScorer:
         }
         if len(start) > 1:
             facts["blend"] = dict(zip(start, weights.tolist(), strict=True))
+        job.step()
         columns = _columns(known, scores, close)
         return Result(columns, facts, notes=_notes(facts, self._sizes), detail=detail)
 
@@ -122,11 +130,10 @@ class GroupScorer:
         sources[taught.nodes] = taught.membership
         return self.diffusion.spread(sources, self.damping, spreading_steps(self.damping), self.job)
 
-    def _hold_out(self, opinions: Opinions, count: int, seed: int) -> _HeldOut:
+    def _learn(self, opinions: Opinions, count: int) -> tuple[_HeldOut, Array, Sequence[Array]]:
+        """How the hidden nodes fared, then the spread and the opinions from all the labels."""
         known = self.known
-        rarest_group = (known.membership * inverse(self._sizes.astype(float))).argmax(axis=1)
         held = _HeldOut(
-            validation.deal_folds(rarest_group, seed),
             np.ones((count, *known.membership.shape), np.float32),
             np.full(known.membership.shape, np.inf, np.float32),
             np.full(len(known.nodes), np.inf),
@@ -138,18 +145,17 @@ class GroupScorer:
             found = validation.places_among(closeness[nodes], closeness[self._unlabelled])
             return np.where(closeness[nodes] > 0, found, np.inf)
 
-        def hide(fold: int) -> None:
-            hidden = held.folds == fold
-            nodes = known.nodes[hidden]
-            taught = KnownGroups(known.names, known.nodes[~hidden], known.membership[~hidden])
-            spread = self._spread(taught)
-            held.opinions[:, hidden] = [o[nodes] for o in opinions(taught, row_shares(spread))]
-            held.places[hidden] = np.column_stack([places(column, nodes) for column in spread.T])
-            held.overall_places[hidden] = places(spread.sum(axis=1), nodes)
+        def learn(lesson: int) -> tuple[Array, Sequence[Array]]:
+            hidden, spread = ~self.lessons[lesson], self._spread(self.taught(lesson))
+            found = opinions(lesson, row_shares(spread))
+            if len(nodes := known.nodes[hidden]):
+                held.opinions[:, hidden] = [opinion[nodes] for opinion in found]
+                held.places[hidden] = np.column_stack([places(one, nodes) for one in spread.T])
+                held.overall_places[hidden] = places(spread.sum(axis=1), nodes)
+            return spread, found
 
-        if len(known.nodes) > 1:
-            list(self.job.map(hide, np.unique(held.folds).tolist()))
-        return held
+        (last,) = deque(self.job.map(learn, range(len(self.lessons))), maxlen=1)
+        return held, *last
 
     def _reach(self, held: _HeldOut, fair: Array, spread: Array) -> Array | None:
         """How many unlabelled nodes each group takes in; None when the groups cover them all."""

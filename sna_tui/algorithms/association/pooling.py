@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from sna_tui.algorithms.association.diffusion import row_shares
+from sna_tui.job import Job
 from sna_tui.network import Array
 
 # Draws the weights toward their start, so that a handful of labels cannot swing them.
@@ -12,10 +13,11 @@ _CAUTION = 2.0
 _MOST_CELLS = 200_000
 
 
-def pooled(opinions: Iterable[Array], weights: Array) -> Array:
+def pooled(opinions: Iterable[Array], weights: Array, job: Job) -> Array:
     """Each opinion holds a positive value for every node and group. Rows of the result sum to 1."""
     product = None
     for opinion, weight in zip(opinions, weights, strict=True):
+        job.step()
         factor = np.power(opinion, weight, dtype=np.float64)
         product = factor if product is None else np.multiply(product, factor, out=product)
     assert product is not None

@@ -30,15 +30,14 @@ def run(
     damping: float,
     seed: int,
 ) -> Result:
-    scorer = GroupScorer(network, job, known, damping)
+    scorer = GroupScorer(network, job, known, damping, seed)
     embedding = skipgram_embedding(network, job, sentences, epochs, dimensions, seed)
     with warnings.catch_warnings():
         # scikit-learn takes many small groups for a regression target passed by mistake.
         warnings.filterwarnings("ignore", "The number of unique classes")
         return scorer.result(
-            lambda taught, _: [softmax_shares(embedding, taught, job)],
+            lambda lesson, _: [softmax_shares(embedding, scorer.taught(lesson), job)],
             {"skipgram": 1.0},
-            seed,
             Embedded(embedding),
         )
 

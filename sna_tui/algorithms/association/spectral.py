@@ -14,7 +14,7 @@ _SLACK = 0.25
 _SPARE = 16
 _ROUNDS, _DEGREE = 4, 6
 # Fixed slices, whatever the thread count, so that sums repeat exactly.
-_COLUMNS, _ROWS = 24, 16_384
+_COLUMNS, _ROWS = 36, 16_384
 
 
 def spectral_embedding(network: Network, job: Job, dimensions: int, seed: int) -> Array:
@@ -29,7 +29,7 @@ def spectral_embedding(network: Network, job: Job, dimensions: int, seed: int) -
     if nodes <= 3 * width:
         basis = np.eye(nodes, dtype=np.float32)
     else:
-        basis = np.random.default_rng(seed).standard_normal((nodes, width), np.float32)
+        basis = np.random.default_rng(seed).random((nodes, width), np.float32) - 0.5
         for _ in range(_ROUNDS):
             filtered = np.hstack(list(job.map(partial(_filter, matrix, job), _strips(basis))))
             sizes, turn = np.linalg.eigh(_inner_products(filtered, filtered, job))

@@ -7,5 +7,5 @@ from sna_tui.network import Network
 
 
 def run(network: Network, job: Job, *, known: KnownGroups, damping: float, seed: int) -> Result:
-    scorer = GroupScorer(network, job, known, damping)
-    return scorer.result(lambda _, spread: [spread], {"spreading": 1.0}, seed)
+    scorer = GroupScorer(network, job, known, damping, seed)
+    return scorer.result(lambda _, spread: [spread], {"spreading": 1.0})
