@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from sna_tui.algorithms import coreness, degree, eigenvector, pagerank, strong_components
 from sna_tui.algorithms.association.embeddings import Embedded
 from sna_tui.algorithms.association.listing import listed_mask, self_check, watchlist_columns
 from sna_tui.algorithms.association.validation import confusion, deal_folds, places_among
-from sna_tui.algorithms.declaration import Result
+from sna_tui.algorithms.declaration import Algorithm, Result
 from sna_tui.errors import DataError
 from sna_tui.job import Job
 from sna_tui.network import Array, Network
@@ -74,22 +75,18 @@ def run(
 
 
 def _measures(network: Network, job: Job) -> Array:
-    # The catalogue lists this algorithm, so it cannot be imported before now.
-    from sna_tui.algorithms.catalogue import find
-
-    def column(algorithm: str, *names: str) -> list[Array]:
-        found = find(algorithm)
-        job.begin(found.title)
-        columns = found.run(network, job, **found.settings({})).columns
+    def column(algorithm: Algorithm, *names: str) -> list[Array]:
+        job.begin(algorithm.title)
+        columns = algorithm.run(network, job, **algorithm.settings({})).columns
         return [np.asarray(columns[name]) for name in names]
 
-    (components,) = column("strong-components", "C_strong_components")
+    (components,) = column(strong_components.ALGORITHM, "C_strong_components")
     return np.column_stack(
         [
-            *column("degree", "R_degree_in", "R_degree_out"),
-            *column("eigenvector", "R_eigenvector"),
-            *column("coreness", "R_coreness_in"),
-            *column("pagerank", "R_pagerank"),
+            *column(degree.ALGORITHM, "R_degree_in", "R_degree_out"),
+            *column(eigenvector.ALGORITHM, "R_eigenvector"),
+            *column(coreness.ALGORITHM, "R_coreness_in"),
+            *column(pagerank.ALGORITHM, "R_pagerank"),
             np.bincount(components)[components],
         ]
     )

@@ -22,11 +22,12 @@ def train(
 ) -> None:
     """One pass over the sentences, of which `ends` holds the limits in `words`.
 
-    A word meets its whole window and one draw from `noise` for each word in it, and only then
-    moves. That is a sixth of the arithmetic of word2vec's five draws for every pair.
+    Each word of a window comes with one draw from `noise`, where word2vec takes five. The whole
+    window is measured before anything moves, so that no product waits for the one before.
     """
     width = vectors.shape[1]
-    move = np.empty(width, np.float32)
+    before = np.empty(width, np.float32)
+    rows, pulls = np.empty(4 * window, np.uint32), np.empty(4 * window, np.float32)
     state = np.uint64(seed)
     for sentence in range(len(ends) - 1):
         first, last = ends[sentence], ends[sentence + 1]
@@ -34,8 +35,7 @@ def train(
             state = state * _MULTIPLIER + _INCREMENT
             span = 1 + np.int64(((state >> _HALF) * np.uint64(window)) >> _HALF)
             word = np.uint32(words[place])
-            for d in range(width):
-                move[d] = 0
+            count = 0
             for near in range(max(first, place - span), min(last, place + span + 1)):
                 if near == place:
                     continue
@@ -46,22 +46,26 @@ def train(
                 for d in range(width):
                     to_met += vectors[word, d] * contexts[met, d]
                     to_drawn += vectors[word, d] * contexts[drawn, d]
-                pull = np.float32(rate) * _logistic(-to_met)
-                push = np.float32(rate) * _logistic(to_drawn)
-                for d in range(width):
-                    move[d] += pull * contexts[met, d]
-                    contexts[met, d] += pull * vectors[word, d]
-                for d in range(width):
-                    move[d] -= push * contexts[drawn, d]
-                    contexts[drawn, d] -= push * vectors[word, d]
+                rows[count], pulls[count] = met, np.float32(rate) * _logistic(-to_met)
+                rows[count + 1], pulls[count + 1] = drawn, -np.float32(rate) * _logistic(to_drawn)
+                count += 2
             for d in range(width):
-                vectors[word, d] += move[d]
+                before[d] = vectors[word, d]
+            for seen in range(count):
+                row, pull = rows[seen], pulls[seen]
+                for d in range(width):
+                    context = contexts[row, d]
+                    vectors[word, d] += pull * context
+                    contexts[row, d] = context + pull * before[d]
 
 
 @kernel(fastmath=True)
 def _logistic(value: np.float32) -> np.float32:
-    # The bound keeps the exponential finite, which fastmath takes for granted.
-    return np.float32(1) / (np.float32(1) + np.exp(min(-value, np.float32(30))))
+    """To within 0.004, as (1 - x / 64)^64 stands in for exp(-x)."""
+    power = np.float32(1) - min(max(value, np.float32(-12)), np.float32(12)) / np.float32(64)
+    for _ in range(6):
+        power *= power
+    return np.float32(1) / (np.float32(1) + power)
 
 
 @kernel
