@@ -42,3 +42,5 @@ class Handover:
     command: str
     raw: bool = False
     """Leave the spreadsheet guard off CSV cells."""
+    names: pl.Series | None = None
+    """The attribute that labels nodes in pictures, in the network's order."""

@@ -76,7 +76,7 @@ def embedding_panels(handover: Handover) -> list[Panel]:
     nodes = handover.nodes.filter(handover.chosen)
     groups, names = _predicted(nodes)
     places = projection(handover.embedding)[handover.chosen]
-    scene = points_scene(places, groups=groups, group_names=names, labels=_labels(nodes))
+    scene = points_scene(places, groups=groups, group_names=names, labels=_labels(handover))
     return [Panel("Embedding" + ", coloured by predicted group" * bool(names), scene)]
 
 
@@ -92,7 +92,7 @@ def _map(
         scores=nodes[handover.ranking].cast(pl.Float64).to_numpy() if handover.ranking else None,
         groups=groups,
         group_names=names,
-        labels=_labels(nodes),
+        labels=_labels(handover),
         flagged=listed.fill_null(False).to_numpy() if listed.dtype == pl.Boolean else None,
         job=Job(),
     )
@@ -109,7 +109,8 @@ def _predicted(nodes: pl.DataFrame) -> tuple[Array, list[str]]:
     return _communities(predicted.rank("dense")), predicted.drop_nulls().unique().sort().to_list()
 
 
-def _labels(nodes: pl.DataFrame) -> pl.Series:
-    """A name where the node has one, else its ID."""
-    named = [c for c in nodes if c.name.lower() == "name" and c.dtype == pl.String]
-    return named[0].fill_null(nodes["node"]) if named else nodes["node"]
+def _labels(handover: Handover) -> pl.Series:
+    """For each chosen node its name, or its ID if it has none."""
+    ids = handover.network.ids
+    labels = ids if handover.names is None else handover.names.cast(pl.String).fill_null(ids)
+    return labels.filter(pl.Series(handover.chosen))

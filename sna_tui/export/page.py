@@ -46,10 +46,11 @@ def table(frame: pl.DataFrame, most: int, bars: str | None = None) -> str:
 
     header = "".join(f'<th class="{_style(c)}">{escaped(c.name)}</th>' for c in columns)
     cells = [_cells(column, column.name == bars) for column in columns]
+    numbered = "node" in frame.columns
     rows = []
     for row in range(min(frame.height, most)):
         line = "".join(column[row] for column in cells)
-        rows.append(f'<tr><td class="number place">{row + 1}</td>{line}</tr>')
+        rows.append(f'<tr><td class="number place">{row + 1 if numbered else ""}</td>{line}</tr>')
         said = [f"<b>{_SENTENCES[c.name]}:</b> {escaped(c[row])}" for c in sentences if c[row]]
         if said:
             reason = f'<td></td><td colspan="{len(columns)}">{"<br>".join(said)}</td>'

@@ -93,15 +93,16 @@ def _method(handover: Handover) -> str:
 def _pictures(handover: Handover) -> str:
     from sna_tui.export import images
     from sna_tui.pictures.figure import picture
+    from sna_tui.pictures.scene import MOST_NODES
 
     whole = replace(handover, chosen=np.ones(handover.network.node_count, bool))
     drawings = [images.map_panels(whole)]
     if handover.chosen.any() and not handover.chosen.all():
         (panel,) = images.map_panels(handover)
-        if len(panel.scene.links):
+        if panel.scene.link_count >= len(panel.scene.marks) - 1 > 0:  # more than scattered dots
             drawings.append([panel._replace(title="The selected nodes")])
     cut = ""
-    if len(handover.partitions) > 1:
+    if len(handover.partitions) > 1 and handover.network.node_count <= MOST_NODES:
         first = handover.partitions[:_MOST_PARTITIONS]
         drawings.append(images.partition_panels(replace(whole, partitions=first)))
         if len(first) < len(handover.partitions):

@@ -18,7 +18,6 @@ from rich.cells import cell_len
 
 from sna_tui.network import Array
 from sna_tui.pictures.colours import group_colour
-from sna_tui.pictures.flows import largest_groups
 from sna_tui.pictures.scene import Scene, clipped
 from sna_tui.text import counted
 
@@ -39,7 +38,7 @@ _WIDTH, _PANEL_WIDTH, _HEADER, _FOOTER, _MARGIN = 720, 480, 50, 34, 26
 _FONT = 7.5
 _CHARACTER = 0.62 * _FONT
 _DPI = 160
-_MOST_VECTOR_MARKS, _MOST_VECTOR_LINKS = 3_000, 8_000
+_MOST_VECTOR_MARKS, _MOST_LINKS = 3_000, 8_000
 _MOST_LABELS, _LABEL_CELLS = 24, 20
 _ALL_LABELLED = 60
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1)])
@@ -81,20 +80,20 @@ def picture(panels: Sequence[Panel], kind: str) -> Picture:
 
 def _draw_panel(axes: Axes, panel: Panel, width: int, height: int) -> None:
     scene = panel.scene
-    caption = scene.caption
-    if len(scene.links) < scene.link_count:
-        caption += f"; the strongest {len(scene.links):,} are drawn"
+    caption, links = scene.caption, scene.links[:_MOST_LINKS]
+    if len(links) < scene.link_count:
+        caption += f"; the strongest {len(links):,} are drawn"
     axes.text(_MARGIN, 24, _fit(panel.title, width // 10), size=13, weight="bold", color=_INK)
     axes.text(_MARGIN, 39, _fit(caption, width // 5), size=8.5, color=_MUTED)
     if not len(scene.marks):
         return
     room = np.array([width - 4 * _MARGIN, height - _HEADER - _FOOTER - _MARGIN])
     places = scene.fitted(room, most_stretch=1.5) + np.array([2 * _MARGIN, _HEADER + _MARGIN / 2])
+    places = places.round(1)  # further digits would only swell an SVG
     least = float(np.clip(math.sqrt(room.prod() / len(places)) / 9, 0.6, 4.5))
     radii = np.sqrt(least**2 + scene.sizes * (20 if scene.of_communities else least + 6) ** 2)
-    named = [] if scene.of_communities else largest_groups(scene.groups, len(_MARKERS)).tolist()
-    markers = dict(zip(named, _MARKERS, strict=False))
-    _draw_links(axes, places[scene.links])
+    markers = {group: _MARKERS[own] for group, own in scene.shapes(len(_MARKERS)).items()}
+    _draw_links(axes, places[links])
     _draw_marks(axes, scene, places, radii, markers)
     if not scene.of_points:
         _draw_labels(axes, scene, places, radii, width)
@@ -109,7 +108,6 @@ def _draw_links(axes: Axes, ends: Array) -> None:
         path = Path(part.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(part)))
         lines = PathPatch(path, fill=False, color=_LINK, zorder=1, clip_on=False)
         lines.set(linewidth=0.8 * faintness**-0.2, alpha=0.6 * faintness**-0.25)
-        lines.set_rasterized(len(ends) > _MOST_VECTOR_LINKS)
         axes.add_artist(lines)
 
 

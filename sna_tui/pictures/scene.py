@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from sna_tui.job import Job
 from sna_tui.network import Array, Network, row_numbers
-from sna_tui.pictures.flows import flows
+from sna_tui.pictures.flows import flows, largest_groups
 from sna_tui.pictures.layout import layout
 from sna_tui.text import counted, visible
 
@@ -20,6 +20,7 @@ MOST_COMMUNITIES = 40
 MOST_LINKS = 30_000
 
 _LINKS_A_COMMUNITY = 3
+_FIXED_SHAPES = 11
 _LEAST_PULL_BETWEEN = 0.08
 
 
@@ -58,6 +59,14 @@ class Scene:
         scale = np.minimum(scale, scale.min() * most_stretch)
         centred = (self.positions - self.positions.min(axis=0) - extent / 2) * scale
         return np.clip(centred + room / 2, 0, room)
+
+    def shapes(self, count: int) -> dict[int, int]:
+        """Which of so many shapes each of the largest groups has, the largest group first."""
+        groups = [] if self.of_communities else largest_groups(self.groups, count).tolist()
+        # The first groups look the same in every picture. The others take what is left.
+        own = {group: group - 1 for group in groups if group <= min(count, _FIXED_SHAPES)}
+        spare = (shape for shape in range(count) if shape not in own.values())
+        return {group: own[group] if group in own else next(spare) for group in groups}
 
     def group_name(self, group: int) -> str:
         return visible(self.group_names[group - 1]) if self.group_names else str(group)
@@ -110,7 +119,7 @@ def network_scene(
         labels=labels.gather(marks).cast(pl.String),
         flagged=flagged[marks],
         marks=marks,
-        caption=f"{nodes}, {counted(len(links), 'link')}",
+        caption=f"{nodes}, {counted(len(links), 'linked pair')}",
         link_count=len(links),
         group_names=tuple(group_names),
     )

@@ -11,11 +11,9 @@ from rich.text import Text
 from sna_tui.network import Array
 from sna_tui.pictures.canvas import DOTS, Canvas, dot_counts
 from sna_tui.pictures.colours import group_colour
-from sna_tui.pictures.flows import largest_groups
 from sna_tui.pictures.scene import Scene, clipped
 
-# A small and a large mark for each group, the largest group first. Shape tells groups apart where
-# colour cannot.
+# A small and a large mark for each group. Shape tells groups apart where colour cannot.
 _LETTERS = [letter + letter.upper() for letter in "oxsvzuwcmnkpaedghtbfyr"]
 _SHAPES = ["○●", "△▲", "□■", "◇◆", "▽▼", "☆★", "◁◄", "▷►", *_LETTERS[1:]]
 _OTHERS, _ASCII_OTHERS = "∙•", "+*"
@@ -89,11 +87,9 @@ class _Sheet:
         self.ellipsis = "~" if ascii_only else "…"
         shapes = _LETTERS if ascii_only else _SHAPES
         self.others = _ASCII_OTHERS if ascii_only else _OTHERS
-        self.shapes = dict(
-            zip(largest_groups(scene.groups, len(shapes)).tolist(), shapes, strict=False)
-        )
-        if scene.of_communities or not self.shapes:  # there is nothing for a shape to tell
-            self.shapes, self.others = {}, shapes[0]
+        self.shapes = {group: shapes[own] for group, own in scene.shapes(len(shapes)).items()}
+        if not self.shapes:
+            self.others = shapes[0]
 
         # Where many score high, only the highest stand out.
         ranked = np.sort(scene.sizes)

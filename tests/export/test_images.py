@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
+import polars as pl
 import pytest
 from matplotlib.image import imread
 
@@ -27,11 +28,9 @@ def test_labels_stay_text():
 
 def test_the_map_shows_only_the_chosen_nodes_and_prefers_their_names():
     network = network_of([("a", "b"), ("b", "c")])
-    nodes = network.ids.to_frame().with_columns(
-        Name=network.ids.replace_strict({"a": "Ay"}, default=None)
-    )
-    texts = texts_of(handover_of(network, nodes, chosen=np.array([True, True, False])))
-    assert {"Ay", "b", "2 nodes, 1 link"} <= set(texts) and "c" not in texts
+    names = pl.Series(["Ay", None, "Cee"])
+    texts = texts_of(handover_of(network, names=names, chosen=np.array([True, True, False])))
+    assert {"Ay", "b", "2 nodes, 1 linked pair"} <= set(texts) and "Cee" not in texts
 
 
 def test_partitions_share_one_layout():

@@ -53,6 +53,11 @@ def test_one_large_community_is_drawn_as_its_leading_and_flagged_nodes():
     assert scene.caption.startswith("The leading 2,500 of 2,600 nodes")
 
 
+def test_the_first_groups_keep_their_shapes_in_a_part_of_the_network():
+    scene = scene_of(nx.path_graph(6), lambda node: (500, 500, 500, 3, 3, 1)[int(node)])
+    assert scene.shapes(8) == {500: 1, 3: 2, 1: 0}
+
+
 def test_a_dense_network_keeps_its_count_of_links():
     scene = scene_of(nx.complete_graph(250))
     assert (len(scene.links), scene.link_count) == (MOST_LINKS, 31_125)
