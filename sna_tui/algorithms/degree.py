@@ -27,6 +27,7 @@ def degrees(network: Network) -> tuple[Array, Array, Array]:
 
 
 def run(network: Network, job: Job) -> Result:
+    job.step()
     return Result(dict(zip(ALGORITHM.columns, degrees(network), strict=True)))
 
 

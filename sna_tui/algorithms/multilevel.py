@@ -10,6 +10,7 @@ from sna_tui.algorithms.arrays import Rows, at_loops, running_total, spans
 from sna_tui.algorithms.communities import modularity_from, partition, strengths
 from sna_tui.algorithms.declaration import Result
 from sna_tui.algorithms.kernels.modularity import connected_parts, merge_rows, move_nodes
+from sna_tui.algorithms.parallel import map_step
 from sna_tui.job import Job
 from sna_tui.network import Array, Network
 
@@ -43,6 +44,12 @@ class Level:
         inside = connected_parts(*self.rows, community, part, np.zeros(n, np.bool_), queue)
         return part, inside / 2
 
+    def result(self, column: str, network: Network, community: Array) -> Result:
+        parts, inside = self.connected(community)
+        inside += float(at_loops(network, network.weights).sum())
+        score = modularity_from(inside, np.bincount(parts, self.strength))
+        return partition(column, network, parts, score)
+
 
 class Search:
     """Seeded moves of nodes between communities."""
@@ -75,7 +82,7 @@ class Search:
         """Sweep over the nodes until a sweep adds no more than `enough` modularity."""
         n = len(level)
         community = _compact(community)[0]
-        total = np.bincount(community, level.strength, 2 * n)
+        total = np.bincount(community, level.strength, 2 * n).astype(float, copy=False)
         waiting = np.ones(n, np.bool_)
         space = (np.zeros(2 * n), np.empty(n + 1, np.uint32))
         slices = np.array_split(self._order(n), 1 + len(level.rows.neighbours) // _SLICE)
@@ -109,7 +116,9 @@ class Search:
             used = merge_rows(*level.rows, group, some, np.zeros(count), degrees, *row)
             return row[0][:used], row[1][:used]
 
-        pieces = zip(*self._job.map(merge, spans(entries, max(_MERGE_SLICE, count))), strict=True)
+        pieces = zip(
+            *map_step(self._job, merge, spans(entries, max(_MERGE_SLICE, count))), strict=True
+        )
         neighbours, weights = map(np.concatenate, pieces)
         rows = Rows(running_total(degrees).astype(np.uint32), neighbours, weights)
         return Level(rows, np.bincount(group, level.strength))
@@ -133,7 +142,4 @@ def maximise(
     community = level.singletons()
     for _ in range(2):
         community = search.cycle(level, community, refine)
-    parts, inside = level.connected(community)
-    inside += at_loops(network, network.weights).sum()
-    score = modularity_from(float(inside), np.bincount(parts, level.strength))
-    return partition(column, network, parts, score)
+    return level.result(column, network, community)

@@ -17,6 +17,7 @@ def run(network: Network, job: Job) -> Result:
 
     from sna_tui.algorithms.arrays import even_ties
 
+    job.step()
     inward, outward = (
         np.bincount(ends, network.weights, network.node_count).astype(float)
         for ends in (network.targets, network.sources)

@@ -1,31 +1,50 @@
 """Load or compile kernels before they are needed."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from sna_tui.algorithms.catalogue import ALGORITHMS, find
+from sna_tui.algorithms.declaration import Algorithm, Kind, KnownGroups
+from sna_tui.algorithms.parameters import PATH_LENGTH
 from sna_tui.job import Job
 
 
 def warm(names: Iterable[str]) -> None:
-    """Get ready what these algorithms need, by running them on a tiny network."""
-    import polars as pl
-
-    from sna_tui.network import Network
-
-    edges = (
-        pl.DataFrame({"source": [0, 0, 1], "target": [1, 2, 2]})
-        .cast(pl.Int32)
-        .with_columns(weight=1.0)
-    )
-    network = Network(pl.Series("node", list("abc")), edges, True)
-    for algorithm in map(find, names):
-        algorithm.run(network, Job(), **algorithm.settings({}))
+    """Get ready what these algorithms need. Other threads may be running them meanwhile."""
+    for name in names:
+        _rehearse(find(name))
 
 
 def compile_ahead() -> Path | None:
     """Compile every kernel. Returns the folder that holds them, or None if none can be written."""
     from sna_tui.algorithms.kernels import store
 
-    warm(algorithm.name for algorithm in ALGORITHMS)
+    for algorithm in ALGORITHMS:
+        _rehearse(algorithm)
+        if PATH_LENGTH in algorithm.parameters:
+            _rehearse(algorithm, path_length="weight")
     return store.writable_folder()
+
+
+def _rehearse(algorithm: Algorithm, **given: object) -> None:
+    """Run it on two triangles joined by an edge."""
+    import numpy as np
+    import polars as pl
+
+    from sna_tui.network import Network
+
+    ends = {"source": [0, 0, 1, 2, 3, 3, 4], "target": [1, 2, 2, 3, 4, 5, 5]}
+    edges = pl.DataFrame(ends).cast(pl.Int32).with_columns(weight=1.0, rows=pl.lit(1, pl.UInt32))
+    network = Network(pl.Series("node", list("abcdef")), edges, directed=True)
+    inputs: dict[str, Any] = algorithm.settings(given)
+    if algorithm.needs_partition:
+        inputs["communities"] = np.array([1, 1, 1, 2, 2, 2], np.int32)
+    if algorithm.kind is Kind.WATCHLIST:
+        inputs["listed"] = np.array([0, 1], np.int32)
+    if algorithm.kind is Kind.LABELS:
+        membership = np.eye(2, dtype=np.bool_).repeat(2, axis=0)
+        inputs["known"] = KnownGroups(("x", "y"), np.array([0, 1, 4, 5], np.int32), membership)
+    algorithm.run(network, Job(), **inputs)

@@ -9,13 +9,13 @@ import pickle
 import sys
 from collections.abc import Callable
 from functools import cache, partial
+from inspect import isfunction
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
-from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
@@ -36,13 +36,22 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return compiled
 
 
+def inner(function: Callable[..., Any]) -> Any:
+    """For a function that only kernels call. It compiles faster, and is cached as part of them."""
+    bare: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", **bare)(function)
+
+
 class _Cache(NullCache):
     """One file for each signature of a function, named by all that its code depends on."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        # Read now, since the file may change on disk while this process still runs the old code.
-        _digest(function.__code__.co_filename)
+        # What it imports from other kernel files is compiled into it, so their source counts too.
+        # They are read now, since they may change on disk while this process runs the old code.
+        imported = (getattr(value, "__wrapped__", None) for value in function.__globals__.values())
+        files = {f.__code__.co_filename for f in (function, kernel, *imported) if isfunction(f)}
+        self._sources = sorted(map(_digest, files))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         stored = store.read(self._file_name(sig, target_context.codegen()))
@@ -60,11 +69,8 @@ class _Cache(NullCache):
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         function = self._function
-        # The kernels that it can call are compiled into it, so their source counts too.
-        called = (v.py_func for v in function.__globals__.values() if isinstance(v, Dispatcher))
-        files = {__file__, *(f.__code__.co_filename for f in (function, *called))}
         versions = (sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK)
-        key = repr((sorted(map(_digest, files)), versions, codegen.magic_tuple(), signature))
+        key = repr((self._sources, versions, codegen.magic_tuple(), signature))
         module = function.__module__.rpartition(".")[2]
         return f"{module}.{function.__name__}-{_checksum(key.encode()).hex()[:24]}.nbc"
 

@@ -1,0 +1,68 @@
+"""Machine instructions on bits, which Numba does not offer by itself."""
+
+# mypy: disable-error-code="no-untyped-def"
+
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic
+
+SET_WORDS = 8
+"""A set is this many 64-bit words: one cache line, and one row of a two-dimensional array."""
+
+_SET = ir.VectorType(ir.IntType(64), SET_WORDS)
+
+
+@intrinsic
+def bit_count(_, word):
+    return types.int64(types.uint64), lambda _c, builder, _s, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def lowest_bit(_, word):
+    def emit(_context, builder, _signature, values):
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.uint64(types.uint64), emit
+
+
+@intrinsic
+def add_set(_, sets, row, others, other_row):
+    """sets[row] |= others[other_row]"""
+
+    def emit(context, builder, signature, values):
+        target, source = _rows(context, builder, signature, values)
+        both = builder.or_(builder.load(target, align=8), builder.load(source, align=8))
+        builder.store(both, target, align=8)
+
+    return types.void(sets, types.uint32, others, types.uint32), emit
+
+
+@intrinsic
+def move_news(_, arrived, row, seen, seen_row, news, news_row):
+    """Empty `arrived` into `seen`. Put what is new there into `news`, and return how many bits."""
+
+    def emit(context, builder, signature, values):
+        arrived, seen, news = _rows(context, builder, signature, values)
+        before = builder.load(seen, align=8)
+        after = builder.or_(before, builder.load(arrived, align=8))
+        new = builder.xor(before, after)
+        for value, row in ((_SET(None), arrived), (after, seen), (new, news)):
+            builder.store(value, row, align=8)
+        counts = _call(builder, f"llvm.ctpop.v{SET_WORDS}i64", _SET, new)
+        return _call(builder, f"llvm.vector.reduce.add.v{SET_WORDS}i64", _SET.element, counts)
+
+    return types.int64(arrived, types.uint32, seen, types.uint32, news, types.uint32), emit
+
+
+def _rows(context, builder, signature, values):
+    """A pointer to the set for each pair of an array and a row among the arguments."""
+    for kind, array, row in zip(signature.args[::2], values[::2], values[1::2], strict=True):
+        data = context.make_array(kind)(context, builder, array).data
+        sets = builder.bitcast(data, _SET.as_pointer())
+        yield builder.gep(sets, [builder.zext(row, ir.IntType(64))])
+
+
+def _call(builder, name, returned, argument):
+    kind = ir.FunctionType(returned, [argument.type])
+    return builder.call(get_or_insert_function(builder.module, kind, name), [argument])
