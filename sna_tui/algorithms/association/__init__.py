@@ -74,7 +74,7 @@ def _skipgram_cost(
     from sna_tui.algorithms.association.sentences import passes_and_words
 
     passes, words = passes_and_words(sentences, epochs, network.node_count, 2 * network.edge_count)
-    return Cost(2 + passes * words * dimensions * 4e-9)
+    return Cost(2 + passes * words * dimensions * 6e-9)
 
 
 ALGORITHMS = (
