@@ -8,7 +8,7 @@ import polars as pl
 from sna_tui.export.cells import flat
 from sna_tui.text import counted, shown
 
-_MOST_COLUMNS = 24
+_MOST_COLUMNS, _COLUMNS_ACROSS = 24, 9
 _MOST_CHARACTERS = 1_000
 _ID_COLUMNS = ("node", "leader", "source", "target")
 _VERDICTS = ("escalated", "watch", "cleared")
@@ -39,10 +39,12 @@ def table(frame: pl.DataFrame, most: int, bars: str | None = None) -> str:
     filled = [column for column in flat(frame.head(most)) if column.null_count() < len(column)]
     sentences = [column for column in filled if column.name in _SENTENCES]
     columns = [column for column in filled if column.name not in _SENTENCES]
-    # Results go last among the columns, but they are the last to be left out.
-    kept = sorted(columns, key=lambda column: not _is_result(column.name, bars))[:_MOST_COLUMNS]
-    cut_columns = len(columns) - len(kept)
-    columns = [column for column in columns if any(column is other for other in kept)]
+    cut_columns = max(len(columns) - _MOST_COLUMNS, 0)
+    # What is too wide for a printed page goes on a line under its row.
+    ranked = sorted(columns, key=lambda column: _importance(column.name, bars))
+    across = {column.name for column in ranked[:_COLUMNS_ACROSS]}
+    under = ranked[_COLUMNS_ACROSS:_MOST_COLUMNS]
+    columns = [column for column in columns if column.name in across]
 
     header = "".join(f'<th class="{_style(c)}">{escaped(c.name)}</th>' for c in columns)
     cells = [_cells(column, column.name == bars) for column in columns]
@@ -52,6 +54,8 @@ def table(frame: pl.DataFrame, most: int, bars: str | None = None) -> str:
         line = "".join(column[row] for column in cells)
         rows.append(f'<tr><td class="number place">{row + 1 if numbered else ""}</td>{line}</tr>')
         said = [f"<b>{_SENTENCES[c.name]}:</b> {escaped(c[row])}" for c in sentences if c[row]]
+        more = [f"<b>{escaped(c.name)}</b> {escaped(c[row])}" for c in under if c[row] is not None]
+        said += [" · ".join(more)] * bool(more)
         if said:
             reason = f'<td></td><td colspan="{len(columns)}">{"<br>".join(said)}</td>'
             rows.append(f'<tr class="reason">{reason}</tr>')
@@ -65,8 +69,11 @@ def table(frame: pl.DataFrame, most: int, bars: str | None = None) -> str:
     return html + (aside(" ".join([*cuts, "A .csv or .xlsx export has all."])) if cuts else "")
 
 
-def _is_result(name: str, main: str | None) -> bool:
-    return name in (main, *_ID_COLUMNS, "verdict", "predicted") or name[:2] in ("R_", "C_")
+def _importance(name: str, main: str | None) -> int:
+    """Lower for the columns that a reader needs most."""
+    if name in (main, *_ID_COLUMNS, "verdict", "listed", "predicted"):
+        return 0
+    return 1 if name.startswith(("R_", "C_")) else 2
 
 
 def _style(column: pl.Series) -> str:

@@ -56,7 +56,10 @@ def test_it_loads_nothing_and_its_policy_admits_its_own_style(page):
 def test_every_cut_is_stated_and_scores_are_cut_last():
     columns = {f"attribute {number}": "x" * (1500 if number == 0 else 1) for number in range(40)}
     table = pl.DataFrame({"node": list(map(str, range(5000))), **columns, "R_degree": 7})
-    texts = Page(handover_of(network_of([("a", "b")]), table=table)).texts
+    page = Page(handover_of(network_of([("a", "b")]), table=table))
+    texts = page.texts
+    assert sum(tag == "th" for tag, _ in page.tags) == 1 + 9
+    assert texts.count("attribute 21") == 100
     assert "R_degree" in texts
     assert any("first 100 of 5,000 rows are shown. 18 columns did not fit" in t for t in texts)
     assert any(text.endswith("(500 more characters)") for text in texts)
