@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import polars as pl
 import pytest
 
-from sna_tui.text import visible
+from sna_tui.text import shown, visible
 from tests.export.handovers import AWKWARD, awkward, handover_of, written
 from tests.support import network_of
 
@@ -35,7 +35,13 @@ def test_it_holds_every_part(page):
     parts = ["receipt", "notes", "leads", "leaders", "communities", "pictures", "method", "command"]
     assert page.attribute("id") == parts
     assert len(page.attribute("src")) == 3
-    expected = {awkward().command, "16 rows read from <calls>.csv", "watch", "0.1235", "1.429e-06"}
+    expected = {
+        awkward().command,
+        "16 rows read from <calls>.csv",
+        "watch",
+        "0.1235",
+        shown(1 / 7e5),
+    }
     assert expected <= set(page.texts)
 
 
