@@ -1,25 +1,17 @@
 """The links of all inputs put together as one Network."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.job import Job
-from sna_tui.network import Array, Network
+from sna_tui.network import Array
 from sna_tui.reading import limits, pairs
-from sna_tui.reading.ids import Nodes
+from sna_tui.reading.cells.ids import Nodes
+from sna_tui.reading.cells.times import TIME
 from sna_tui.reading.pairs import FIRST, LAST, ROWS, SOURCE, TARGET, Batch, Pairs
-from sna_tui.reading.times import TIME
-
-
-@dataclass(frozen=True)
-class Assembled:
-    network: Network
-    number_of_code: Array
-    """The node number of each code, and -1 for a code that is no node."""
 
 
 class Assembly:
@@ -47,20 +39,28 @@ class Assembly:
         """For each code, whether it is that end of any link."""
         found = np.zeros(self._nodes.count, bool)
         for batch in self.one_way.batches + self.mutual.batches:
-            found[batch[side]] = True
+            found[batch[side].astype(np.intp)] = True
         return found
 
-    def finish(
-        self, directed: bool, unweighted: bool, layers: Sequence[str], job: Job
-    ) -> Assembled:
+    def number_nodes(self) -> tuple[pl.Series, Array]:
+        """The sorted IDs, and each code's place among them: -1 for a code that is no node."""
         present = self.ends(SOURCE) | self.ends(TARGET)
         present[np.concatenate(self._unlinked)] = True
         codes = np.flatnonzero(present)
-        ids = self._nodes.ids().gather(codes)
-        order = ids.arg_sort().to_numpy()
+        codes = codes[self._nodes.ids().gather(codes).arg_sort().to_numpy()]
         number_of_code = np.full(len(present), -1, np.int32)
-        number_of_code[codes[order]] = np.arange(len(codes))
+        number_of_code[codes] = np.arange(len(codes))
+        return self._nodes.ids().gather(codes), number_of_code
 
+    def edges(
+        self,
+        number_of_code: Array,
+        directed: bool,
+        unweighted: bool,
+        layers: Sequence[str],
+        job: Job,
+    ) -> pl.DataFrame:
+        """The edge table of the Network. This uses up the links."""
         batches = self.one_way.batches + self.mutual.batches
         for batch in batches:
             job.step()
@@ -72,9 +72,8 @@ class Assembly:
             batches += map(_way_back, self.mutual.batches)
         reduced = pairs.reduced(batches)
         job.step()
-        limits.check_memory(len(reduced[SOURCE]), len(codes))
-        network = Network(ids.gather(order), _edges(reduced, unweighted, layers), directed)
-        return Assembled(network, number_of_code)
+        limits.check_memory(len(reduced[SOURCE]), self._nodes.count)
+        return _edges(reduced, unweighted, layers)
 
 
 def _way_back(batch: Batch) -> Batch:

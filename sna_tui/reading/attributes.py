@@ -7,12 +7,12 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.reading import names
+from sna_tui.reading.cells.ids import Nodes, clean_ids
+from sna_tui.reading.cells.numbers import NumberColumn
 from sna_tui.reading.doubts import examples
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.ids import Nodes, clean_ids
 from sna_tui.reading.keyed import read_keyed, unguarded
 from sna_tui.reading.layer import Layer
-from sna_tui.reading.numbers import NumberColumn
 from sna_tui.reading.table import Table, frame_as_text, unique_names
 from sna_tui.text import counted
 

@@ -7,10 +7,11 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.reading import names
+from sna_tui.reading.cells.ids import clean_ids, cleaned
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.formats import open_table
-from sna_tui.reading.ids import clean_ids, cleaned
-from sna_tui.reading.layout import (
+from sna_tui.reading.formats.detect import open_table
+from sna_tui.reading.formats.records import SPACES, WHOLE_LINE
+from sna_tui.reading.guessing.layout import (
     MOST_TITLE_ROWS,
     Layout,
     Row,
@@ -21,10 +22,12 @@ from sna_tui.reading.layout import (
     with_text,
 )
 from sna_tui.reading.options import Input
-from sna_tui.reading.records import SPACES, WHOLE_LINE
 from sna_tui.reading.table import Table
+from sna_tui.reading.verdicts import totals_rows
 
 _GUARDED = r"^'[=+\-@\t\r]"
+_ROW_NUMBERS = ("column_1", "Unnamed: 0")
+_QUALIFIERS = {"a", "b", "bad", "known", "mobile", "full", "old", "excluded", "e", "mail"}
 _HEADINGS = names.ID_WORDS | names.NAME_WORDS | {"alias", "watchlist", "suspect", "suspects"}
 
 
@@ -51,7 +54,7 @@ class KeySurveyor:
         elif width < 2:
             fit = 0.0
         elif separator == SPACES:  # names hold spaces, so these must earn their place
-            fit = evenness * (0.45 if self._least_width > 1 else 0.1)
+            fit = 0.45 if evenness > 0.9 else -5 * (self._least_width > 1)
         else:
             fit = evenness if header is not None or evenness > 0.9 else evenness / 2.1
         fit += 4 * share - (5 if width < self._least_width else 0)
@@ -75,14 +78,17 @@ class KeySurveyor:
         """Rows above the header are not read, so it must lie above every known ID."""
         limit = min(matches.index(True) if any(matches) else len(rows), MOST_TITLE_ROWS)
         top = table_top(rows)
-        for place in range(limit):
-            row = rows[place]
-            is_top = place <= top or not any(rows[place - 1])
-            if any(map(_is_key_heading, row[:2])) and is_top and not any(map(is_value, row[:2])):
-                wide_enough = sum(map(bool, row)) > 1 or place >= top
-                if wide_enough and (_is_key_heading(row[0]) or not row[0] or self._expects_header):
-                    return place
-        if top >= limit:
+        for place, row in enumerate(rows[:limit]):
+            if _looks_like_entry(row):
+                break
+            starts_table = place == top or (
+                place > top and sum(map(bool, row)) > sum(map(bool, rows[place - 1]))
+            )
+            first_named = next(filter(None, row[:2]), "")
+            if starts_table and _is_key_heading(first_named) and not any(map(is_value, row[:2])):
+                return place
+        # Only a header makes the rows above it titles, so those must not be entries.
+        if top >= limit or any(_looks_like_entry(row) for row in rows[:top]):
             return None
         below = [row for row in rows[top + 1 :] if any(row)]
         if self._expects_header:
@@ -112,19 +118,31 @@ def read_keyed(
         rows = table.whole()
     except NeedsAnswer as question:  # the mapping form is not about this file
         raise DataError(str(question)) from question
-    named = [name for name in rows.columns if by_name and name.lower() == "node"]
     filled = [c.name for c in rows if c.null_count() < len(c) or rows.is_empty()] or rows.columns
-    row_numbers = (
-        table.header and len(filled) > 1 and re.fullmatch(r"column_1|Unnamed: 0", filled[0])
-    )
-    if not filled:
-        return table, pl.DataFrame(schema={"node": pl.String})
-    skip = bool(row_numbers and _is_key_heading(filled[1]))
-    key = named[0] if named else filled[skip]
-    others = [name for name in filled[skip:] if name != key]
-    return table, pl.DataFrame(
-        [unguarded(clean_ids(rows[key]), known), *(rows[name] for name in others)]
-    )
+    key = _key_column(rows[filled], known, by_name) if table.header else filled[0]
+    ids = unguarded(clean_ids(rows[key]), known)
+    others = [rows[name] for name in filled if name != key and name not in _ROW_NUMBERS]
+    is_total = pl.Series(totals_rows(rows, [key]) & bool(others))
+    if known is not None:
+        is_total &= ~ids.is_in(known.implode()).fill_null(False)
+    return table, pl.DataFrame([ids, *others]).filter(~is_total)
+
+
+def _key_column(rows: pl.DataFrame, known: pl.Series | None, by_name: bool) -> str:
+    """The first column, unless that has no IDs and the heading of another says that it has."""
+    first = rows.columns[0]
+    keys = [name for name in rows.columns if _is_key_heading(name) and name.lower() != "label"]
+    if by_name and (exported := [name for name in keys if name.lower() == "node"]):
+        return exported[0]
+    if not keys or first in keys:
+        return first
+    keys.sort(key=lambda name: names.ID_WORDS.isdisjoint(names.words(name)))
+    if first in _ROW_NUMBERS or names.COUNT_WORDS.union({"rank"}) & set(names.words(first)):
+        return keys[0]
+    if known is None:
+        return first
+    matching = (n for n in (first, *keys) if clean_ids(rows[n]).is_in(known.implode()).any())
+    return next(matching, first)
 
 
 def unguarded(ids: pl.Series, known: pl.Series | None) -> pl.Series:
@@ -139,10 +157,12 @@ def unguarded(ids: pl.Series, known: pl.Series | None) -> pl.Series:
     return bare.zip_with(guarded.fill_null(False), ids)
 
 
+def _looks_like_entry(row: Row) -> bool:
+    return bool(row and re.fullmatch(r"\S*[\d@]\S*", row[0]))
+
+
 def _is_key_heading(cell: str) -> bool:
-    parts = names.words(cell)
-    return (
-        names.is_heading(cell)
-        and parts[-1] in _HEADINGS
-        or (len(parts) == 1 and cell.lower() in _HEADINGS)
-    )
+    """ "Phone number" is one. "Test User" may be an entry, and so must not be lost."""
+    parts = set(names.words(cell))
+    described = {word for word in parts if word in _QUALIFIERS or names.leans(word)}
+    return bool(parts & _HEADINGS) and parts <= _HEADINGS | described and "@" not in cell

@@ -10,10 +10,10 @@ from sna_tui.job import Job
 from sna_tui.network import Array
 from sna_tui.reading import groups
 from sna_tui.reading.assembly import Assembly
-from sna_tui.reading.columns import map_columns
+from sna_tui.reading.cells.ids import Nodes, clean_ids
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.formats import open_edges
-from sna_tui.reading.ids import Nodes, clean_ids
+from sna_tui.reading.formats.detect import open_edges
+from sna_tui.reading.guessing.columns import map_columns
 from sna_tui.reading.options import Input, Shaping
 from sna_tui.reading.pairs import TARGET, Batch, Pairs, batch_of, reduced
 from sna_tui.reading.rows import RowReader

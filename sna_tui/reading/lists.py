@@ -3,7 +3,7 @@
 import polars as pl
 
 from sna_tui.errors import DataError
-from sna_tui.reading.ids import clean_ids, cleaned
+from sna_tui.reading.cells.ids import clean_ids, cleaned
 from sna_tui.reading.keyed import read_keyed, unguarded
 
 
@@ -55,8 +55,9 @@ def _pairs(
         return []
     if rows.width < 2:
         raise DataError(f"{table.name} has one column. Give two, with one {form} a line.")
-    second = next((name for name in rows.columns[1:] if name.lower() == "label"), rows.columns[1])
-    pairs = pl.DataFrame(
-        {"id": rows.to_series(0), "other": unguarded(clean_ids(rows[second]), None)}
-    )
+    named = (name for name in rows.columns[1:] if are_labels and name.lower() == "label")
+    other = unguarded(clean_ids(rows[next(named, rows.columns[1])]), None)
+    if are_labels:  # a no-break space must not start a second group
+        other = other.str.replace_all(r"\s+", " ")
+    pairs = pl.DataFrame({"id": rows.to_series(0), "other": other})
     return pairs.drop_nulls().unique(maintain_order=True).rows()

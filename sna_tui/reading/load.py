@@ -1,6 +1,7 @@
 """The way in: load inputs as a Dataset, or look at one first."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -10,15 +11,16 @@ import polars as pl
 
 from sna_tui.errors import DataError, UsageError
 from sna_tui.job import Job
+from sna_tui.network import Network
 from sna_tui.reading import doubts
 from sna_tui.reading.assembly import Assembly
 from sna_tui.reading.attributes import join_attributes
 from sna_tui.reading.background import cancellable
-from sna_tui.reading.columns import map_columns
+from sna_tui.reading.cells.ids import Nodes
 from sna_tui.reading.dataset import Dataset, Origin
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.formats import is_graph, open_edges
-from sna_tui.reading.ids import Nodes
+from sna_tui.reading.formats.detect import is_graph, open_edges
+from sna_tui.reading.guessing.columns import map_columns
 from sna_tui.reading.layer import Layer, read_layer
 from sna_tui.reading.options import Input, Shaping
 from sna_tui.reading.pairs import SOURCE, TARGET
@@ -82,10 +84,14 @@ def _load(inputs: Sequence[Input], shaping: Shaping, job: Job) -> Dataset:
 
     job.begin("Building the network")
     directed, direction = _direction(layers, shaping.directed)
-    built = assembly.finish(directed, shaping.unweighted, names if len(inputs) > 1 else (), job)
-    network = built.network
-    attributes = join_attributes(layers, shaping.nodes, inputs[0].encoding, network.ids, nodes)
-    warnings += [*_layer_warnings(layers), *doubts.id_warnings(network.ids), *attributes.warnings]
+    ids, number_of_code = assembly.number_nodes()
+    with ThreadPoolExecutor(1) as pool:
+        id_warnings = pool.submit(list, doubts.id_warnings(ids))
+        several = names if len(inputs) > 1 else ()
+        edges = assembly.edges(number_of_code, directed, shaping.unweighted, several, job)
+    network = Network(ids, edges, directed)
+    attributes = join_attributes(layers, shaping.nodes, inputs[0].encoding, ids, nodes)
+    warnings += [*_layer_warnings(layers), *id_warnings.result(), *attributes.warnings]
     warnings += _unmatched(layers, nodes)
     left_out = [name for index, name in enumerate(names) if index not in chosen]
     receipt = Receipt(
@@ -99,7 +105,7 @@ def _load(inputs: Sequence[Input], shaping: Shaping, job: Job) -> Dataset:
             f"No row of {', '.join(each.file for each in receipt.inputs)} gives a link: "
             f"{row_sum(receipt.used, receipt.dropped)}. Check the columns and the filters."
         )
-    origin = Origin(layers, network, built.number_of_code, [word for word, _ in shaping.weight_map])
+    origin = Origin(layers, network, number_of_code, [word for word, _ in shaping.weight_map])
     network = replace(network, records=origin.records)
     return Dataset(network, receipt, attributes.table, attributes.name_column, names, origin)
 

@@ -4,6 +4,7 @@ import polars as pl
 
 _ID = pl.col("node")
 _PHONE = r"^(\+|\(\+?)?[0-9][0-9 ()./-]{5,20}[0-9]$"
+_GROUPED = r"^[0-9]{1,3}(,[0-9]{3})+$"
 _SCHEMA = {"node": pl.String, "same_as": pl.String, "reason": pl.String}
 # Each fold is applied on top of those before it, so a match is named by the last one it needed.
 _FOLDS = (
@@ -12,10 +13,15 @@ _FOLDS = (
         "spaces or hidden characters",
         _ID.str.replace_all(r"[\p{Cf}\x00]", "").str.replace_all(r"\s+", " "),
     ),
+    ("full-width characters", _ID.str.normalize("NFKC")),
+    (
+        "thousands separators",
+        pl.when(_ID.str.contains(_GROUPED)).then(_ID.str.replace_all(",", "")).otherwise(_ID),
+    ),
     ("trailing .0", _ID.str.replace(r"^([+-]?[0-9]+)[.,]0+$", "$1")),
     ("leading zeros", _ID.str.replace(r"^0+([0-9]+)$", "$1")),
 )
-_NEEDS_FOLDING = r"[^!-~ ]|  |^0[0-9]|[.,]0+$"
+_NEEDS_FOLDING = r"[^!-~ ]|  |^0[0-9]|\.0+$|,[0-9]+$"
 
 
 def look_alikes(ids: pl.Series) -> pl.DataFrame:
@@ -25,7 +31,7 @@ def look_alikes(ids: pl.Series) -> pl.DataFrame:
     )
     # Point past an ID that is itself to be merged.
     onward = pl.col("same_as").replace(found["node"], found["same_as"])
-    return found.with_columns(onward).filter(_ID != pl.col("same_as")).sort("same_as", "node")
+    return found.with_columns(onward).filter(pl.col("same_as") != _ID).sort("same_as", "node")
 
 
 def destroyed(ids: pl.Series) -> pl.Series:
@@ -50,7 +56,7 @@ def _spellings(ids: pl.Series) -> pl.DataFrame:
         for name, _ in folds
     )
     matches = groups.select(node=spelling, same_as=spelling.first().over("node"), reason=reason)
-    return matches.filter(_ID != pl.col("same_as"))
+    return matches.filter(pl.col("same_as") != _ID)
 
 
 def _phones(ids: pl.Series) -> pl.DataFrame:
@@ -79,7 +85,7 @@ def _phones(ids: pl.Series) -> pl.DataFrame:
     )
     leaders = phones.unique("digits", keep="first", maintain_order=True)
     respelled = phones.join(leaders.select("digits", same_as="node"), on="digits").filter(
-        _ID != pl.col("same_as"), _ID.str.strip_suffix(".0") != pl.col("same_as")
+        pl.col("same_as") != _ID, _ID.str.strip_suffix(".0") != pl.col("same_as")
     )
     # Serial numbers also end in one another, so a bare one must be as long as a full number.
     full = leaders.filter(

@@ -13,6 +13,7 @@ _END_WORDS = [
         ("from", "to"),
         ("caller", "callee called receiver recipient"),
         ("calling", "called"),
+        ("author", "recipient mentioned"),
         ("sender", "recipient recipients receiver receivers addressee"),
         ("origin orig originator originating", "destination dest term terminating beneficiary"),
         ("inviter", "invitee"),
@@ -32,23 +33,89 @@ _SECOND_WORDS = frozenset().union(*(second for _, second in _END_WORDS))
 _MARKS = {"a": "b", "1": "2", "one": "two", "u": "v", "i": "j"}
 
 ID_WORDS = frozenset(
-    "id ids node nodes vertex subscriber subscribers user users userid msisdn number numbers num "
-    "no nr phone phones party account accounts acct address addr email person member actor "
-    "customer trader entity ip".split()
+    [
+        "id",
+        "ids",
+        "node",
+        "nodes",
+        "vertex",
+        "subscriber",
+        "subscribers",
+        "user",
+        "users",
+        "userid",
+        "msisdn",
+        "number",
+        "numbers",
+        "num",
+        "no",
+        "nr",
+        "phone",
+        "phones",
+        "party",
+        "account",
+        "accounts",
+        "acct",
+        "address",
+        "addr",
+        "email",
+        "person",
+        "member",
+        "actor",
+        "customer",
+        "trader",
+        "entity",
+        "ip",
+    ]
 )
-NAME_WORDS = frozenset("name names label username".split())
+NAME_WORDS = frozenset(["name", "names", "label", "username"])
 TIME_WORDS = frozenset(
-    "time times date datetime timestamp ts t when day epoch unixtime year created sent datum "
-    "zeit".split()
+    [
+        "time",
+        "times",
+        "date",
+        "datetime",
+        "timestamp",
+        "ts",
+        "t",
+        "when",
+        "day",
+        "epoch",
+        "unixtime",
+        "year",
+        "created",
+        "sent",
+        "datum",
+        "zeit",
+    ]
 )
-WEIGHT_WORDS = frozenset("weight weights strength wt gewicht".split())
+WEIGHT_WORDS = frozenset(["weight", "weights", "strength", "wt", "gewicht"])
 COUNT_WORDS = frozenset(
-    "count counts cnt msgcount n w freq frequency value calls messages msgs emails interactions "
-    "rating score amount".split()
+    [
+        "count",
+        "counts",
+        "cnt",
+        "msgcount",
+        "n",
+        "w",
+        "freq",
+        "frequency",
+        "value",
+        "calls",
+        "messages",
+        "msgs",
+        "emails",
+        "interactions",
+        "rating",
+        "score",
+        "amount",
+    ]
 )
-RELATION_WORDS = frozenset("type kind relation relationship interaction direction".split())
-_MEASURES = frozenset("x y lat lon duration port age flag cell tower price".split())
-_NOT_AN_END = TIME_WORDS | WEIGHT_WORDS | COUNT_WORDS - {"n"} | RELATION_WORDS | _MEASURES
+RELATION_WORDS = frozenset(["type", "kind", "relation", "relationship", "interaction", "direction"])
+MEASURES = frozenset(
+    ["x", "y", "lat", "lon", "duration", "port", "age", "flag", "cell", "tower", "price"]
+)
+_NOT_AN_END = TIME_WORDS | WEIGHT_WORDS | COUNT_WORDS - {"n"} | RELATION_WORDS | MEASURES
 _HEADINGS = ID_WORDS | NAME_WORDS | _NOT_AN_END | _FIRST_WORDS | _SECOND_WORDS | {"group"}
 _GLUED = re.compile(
     rf"({'|'.join(sorted(_FIRST_WORDS | _SECOND_WORDS))}|a|b)"
@@ -77,6 +144,12 @@ def is_heading(text: str) -> bool:
     parts = words(text)
     known = any(len(word) > 1 and word in _HEADINGS for word in parts)
     return known and len(parts) <= 4 and not re.search(r"[\d@]", text)
+
+
+def leans(name: str) -> int:
+    """-1 for a name that suits a source, 1 for a target, and 0 for any other."""
+    parts = words(name)
+    return bool(_SECOND_WORDS.intersection(parts)) - bool(_FIRST_WORDS.intersection(parts))
 
 
 def end_pairs(names: Sequence[str]) -> list[tuple[int, int]]:

@@ -55,7 +55,7 @@ def weights_of(batch: Batch) -> Array:
     with np.errstate(over="ignore"):
         for kind, part in sorted(batch):
             if kind == "digit":
-                total += _scaled(batch[kind, part].astype(np.float64), _exponent(part))
+                total += _scaled(batch[kind, part], _exponent(part))
     return total
 
 
@@ -123,8 +123,9 @@ def _sorted_pairs(sources: Array, targets: Array) -> tuple[Array, Array | None, 
     starts = None if is_new.all() else np.flatnonzero(is_new)
     if starts is not None:
         keys = keys.take(starts)
-    ends = {SOURCE: keys >> target_bits, TARGET: keys & ((1 << target_bits) - 1)}
-    return order, starts, {name: end.astype(np.int32) for name, end in ends.items()}
+    targets = keys.astype(np.int32) & np.int32((1 << target_bits) - 1)
+    keys >>= target_bits
+    return order, starts, {SOURCE: keys.astype(np.int32), TARGET: targets}
 
 
 def _sorted_with_order(keys: Array) -> tuple[Array, Array]:
@@ -134,9 +135,10 @@ def _sorted_with_order(keys: Array) -> tuple[Array, Array]:
         return keys.take(order), order
     # Sorting values is several times as fast as argsort, so each key carries its row.
     keys <<= row_bits
-    keys |= np.arange(len(keys))
+    order = np.arange(len(keys))
+    keys |= order
     keys.sort()
-    order = keys & ((1 << row_bits) - 1)
+    np.bitwise_and(keys, (1 << row_bits) - 1, out=order)
     keys >>= row_bits
     return keys, order
 
@@ -154,4 +156,4 @@ def _exponent(part: int) -> int:
 
 
 def _scaled(values: Array, exponent: int) -> Array:
-    return values * 2.0**exponent if abs(exponent) < 1000 else np.ldexp(values, exponent)
+    return values * 2.0**exponent if abs(exponent) < 1000 else np.ldexp(values * 1.0, exponent)

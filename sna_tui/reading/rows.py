@@ -10,20 +10,24 @@ from sna_tui.job import Job
 from sna_tui.network import Array
 from sna_tui.reading import verdicts as why
 from sna_tui.reading.background import read_ahead
-from sna_tui.reading.columns import Mapping
+from sna_tui.reading.cells.ids import NO_ID, Nodes
+from sna_tui.reading.cells.numbers import NumberColumn, is_missing, word_numbers
+from sna_tui.reading.cells.times import TimeColumn, window_end
+from sna_tui.reading.cells.weights import WeightColumn
+from sna_tui.reading.cells.where import Where
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.ids import NO_ID, Nodes
-from sna_tui.reading.numbers import is_missing, word_numbers
+from sna_tui.reading.guessing.columns import Mapping
 from sna_tui.reading.options import Input, Shaping
 from sna_tui.reading.pairs import ALWAYS, NEVER
 from sna_tui.reading.table import Chunk, Table, as_text
-from sna_tui.reading.times import TimeColumn, window_end
 from sna_tui.reading.verdicts import Links, Verdicts
-from sna_tui.reading.weights import WeightColumn
-from sna_tui.reading.where import Where
 
+_Ends = tuple[Array, Array, Array | None]
+"""The codes of both ends of each link, and its row where a row can have several."""
+
+_DIRECTIONS = ("Directed", "Undirected", "Mutual")
 # False and true by turns.
-_FLAGS = ("0", "1", "false", "true", "0.0", "1.0", "0,0", "1,0", "no", "yes", "n", "y", "f", "t")
+_FLAGS = ("0", "1", "false", "true", "no", "yes", "n", "y", "f", "t")
 
 
 class RowReader:
@@ -56,17 +60,19 @@ class RowReader:
     def links(self, job: Job, all_columns: bool = False) -> Iterator[Links]:
         self.untimed_rows = 0
         chunks = read_ahead(self.table.chunks(None if all_columns else self._needed_columns()))
+        # Cutting, numbering and judging each take a thread.
+        coded = read_ahead((chunk, self._ends(chunk)) for chunk in chunks)
         held = None
-        for chunk in chunks:
+        for chunk, ends in coded:
             job.step(chunk.share_read)
             if not chunk.cells.height:
                 continue
             # Each chunk waits for the next, to learn whether it is the foot of the table.
             if held:
-                yield self._judged(held, is_last=False)
-            held = chunk
+                yield self._judged(*held, is_last=False)
+            held = chunk, ends
         if held:
-            yield self._judged(held, is_last=True)
+            yield self._judged(*held, is_last=True)
 
     def _needed_columns(self) -> set[str]:
         needed = {*vars(self.mapping.roles).values(), self._flag, self.mapping.direction}
@@ -92,22 +98,23 @@ class RowReader:
             return None
         return column
 
-    def _judged(self, chunk: Chunk, is_last: bool) -> Links:
+    def _judged(self, chunk: Chunk, ends: _Ends, is_last: bool) -> Links:
         verdicts = Verdicts(self.table, chunk, self._shaping.skip_bad_rows)
         if chunk.faults:
             verdicts.refuse(
                 np.isin(chunk.lines, list(chunk.faults)),
                 lambda row: f"{chunk.faults[chunk.lines[row]]}. Correct it",
             )
-        sources, targets, rows = self._ends(chunk)
+        sources, targets, rows = ends
         if self._typed_by_people and self.table.header:
             is_heading = (sources == self._headings[0]) & (targets == self._headings[1])
             verdicts.drop(_any_link(is_heading, rows), why.HEADER)
         if self._typed_by_people and is_last:
-            verdicts.drop(why.totals_rows(chunk, self.ends), why.TOTALS)
-        self._filter(chunk, verdicts)
+            verdicts.drop(why.totals_rows(chunk.cells, self.ends), why.TOTALS)
         has_ends = (sources != NO_ID) & (targets != NO_ID)
         verdicts.drop(~_any_link(has_ends, rows), why.MISSING_END)
+        self._filter(chunk, verdicts)
+        mutual = self._mutual(chunk, verdicts)
         times = self._times(chunk, verdicts)
         weights, words = self._weights(chunk, verdicts)
         verdicts.stop_at_bad_row()
@@ -117,7 +124,6 @@ class RowReader:
         bystanders = self._drop_by_node(reasons, sources, targets)
         used = np.flatnonzero(reasons == 0)
         used_rows = used if rows is None else rows[used]
-        mutual = self._mutual(chunk)
         return Links(
             chunk,
             reasons if rows is None else _row_reasons(reasons, rows, chunk.cells.height),
@@ -131,8 +137,7 @@ class RowReader:
             bystanders,
         )
 
-    def _ends(self, chunk: Chunk) -> tuple[Array, Array, Array | None]:
-        """The codes of both ends of each link, and its row where a row can have several."""
+    def _ends(self, chunk: Chunk) -> _Ends:
         ends = [chunk.cells[column] for column in self.ends]
         many = 0 if self.grouped else 1
         separator = self.options.split_targets
@@ -154,8 +159,11 @@ class RowReader:
         if self._flag:
             flags = chunk.text(self._flag)
             places = word_numbers(flags, _FLAGS)
+            if len(rest := np.flatnonzero(places < 0)):  # such as 1.0
+                numbers = NumberColumn(self.table, self._flag, self.options.decimal)
+                places[rest] = word_numbers(numbers.read(flags.gather(rest)), _FLAGS)
             verdicts.drop((places & 1) == 0, why.NOT_REAL)
-            if places.min() < 0:
+            if (places < 0).any():
                 verdicts.refuse(
                     (places < 0) & ~is_missing(flags),
                     lambda row: (
@@ -239,16 +247,26 @@ class RowReader:
             why.give_reason(reasons, loops, why.LOOP)
         return np.concatenate(stay)
 
-    def _mutual(self, chunk: Chunk) -> Array | bool:
-        declared = self.table.declared
+    def _mutual(self, chunk: Chunk, verdicts: Verdicts) -> Array | bool:
+        declared, column = self.table.declared, self.mapping.direction
         if self._shaping.directed is not None and not declared.symmetric:
             return False
-        if self.mapping.direction:
-            kinds = word_numbers(
-                chunk.cells[self.mapping.direction], ("Directed", "Undirected", "Mutual")
-            )
-            return np.where(kinds < 0, declared.directed is False, kinds > 0)
-        return declared.directed is False
+        if not column:
+            return declared.directed is False
+        cells = chunk.cells[column]
+        kinds = word_numbers(cells, _DIRECTIONS)
+        if (kinds >= 0).all():
+            return kinds > 0
+        verdicts.refuse(
+            (kinds < 0) & ~is_missing(cells),
+            lambda row: (
+                f'has "{_cell(cells, row)}" in {column}, which takes Directed or '
+                "Undirected. Correct it, give --directed or --undirected"
+            ),
+        )
+        # An empty cell goes with the others.
+        none_directed = not (word_numbers(self.table.sample[column], _DIRECTIONS) == 0).any()
+        return np.where(kinds < 0, none_directed, kinds > 0)
 
 
 def _window(shaping: Shaping, order: str | None) -> tuple[int, int] | None:

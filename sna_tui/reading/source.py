@@ -3,7 +3,7 @@
 import codecs
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -14,7 +14,7 @@ from sna_tui.errors import DataError, UsageError
 from sna_tui.reading import limits
 from sna_tui.reading.errors import NeedsAnswer
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 6 << 20
 HEAD_BYTES = 1 << 17
 
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
@@ -125,9 +125,7 @@ class Source:
         with self._opened() as stream:
             total = max(stream.seek(0, io.SEEK_END), 1)
             stream.seek(0)
-            pieces = (
-                self._unpacked(stream, size) if packed else iter(lambda: stream.read(size), b"")
-            )
+            pieces = self._unpacked(stream, size) if packed else _read(stream.read, size)
             unpacked = 0
             for piece in pieces:
                 unpacked += len(piece)
@@ -144,7 +142,7 @@ class Source:
         try:
             if is_gzip:
                 with gzip.GzipFile(fileobj=stream) as archive:
-                    yield from iter(lambda: archive.read(size), b"")
+                    yield from _read(archive.read, size)
             else:
                 yield from _unpacked_zstd(stream, size)
         except (EOFError, zlib.error, gzip.BadGzipFile, zstandard.ZstdError) as error:
@@ -176,17 +174,27 @@ class Source:
 
 def count_of(character: str, data: bytes) -> int:
     """As `bytes.count`, at several times its speed and without holding up other threads."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+    codes, step = np.frombuffer(data, np.uint8), 1 << 20
+    parts = (codes[start : start + step] for start in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
 
 
 def _codec(encoding: str | None) -> str:
     try:
-        "".encode(encoding or "utf-8")  # refuses codecs such as "hex" that are not for text
+        "a".encode(encoding or "utf-8", "replace")  # refuses "hex" and others not for text
         return codecs.lookup(encoding or "utf-8").name
     except (LookupError, ValueError) as error:
         raise UsageError(
             f"Unknown encoding {encoding}. Use a name such as utf-8, utf-16, cp1252 or cp1251."
         ) from error
+
+
+def _read(read: Callable[[int], bytes], size: int) -> Iterator[bytes]:
+    """The first piece is small, because many a reader wants only a sample."""
+    piece = read(min(size, HEAD_BYTES))
+    while piece:
+        yield piece
+        piece = read(size)
 
 
 def _unpacked_zstd(stream: BinaryIO, size: int) -> Iterator[bytes]:
@@ -204,7 +212,7 @@ def _unpacked_zstd(stream: BinaryIO, size: int) -> Iterator[bytes]:
             bite = frame.unused_data if frame.eof else b""
         if ready.tell() >= size:
             ready.seek(0)
-            yield from iter(lambda full=ready: full.read(size), b"")  # type: ignore[misc]
+            yield from _read(ready.read, size)
             ready = io.BytesIO()
     if not frame.eof:
         raise EOFError

@@ -1,5 +1,6 @@
 """What every format is turned into: rows that come in chunks, and what the file declares."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,8 +8,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from sna_tui.errors import DataError
+from sna_tui.errors import DataError, UsageError
 from sna_tui.network import Array
+from sna_tui.text import suggestion
 
 CHUNK_ROWS = 250_000
 SAMPLE_ROWS = 300
@@ -29,9 +31,10 @@ class Chunk:
 
     def without_blank_rows(self) -> "Chunk":
         # Text that is empty or starts with a space sorts before "!".
-        suspects = (self.cells.to_series(0) < "!").fill_null(True).arg_true()
-        if suspects.is_empty():
+        blankish = self.cells.to_series(0) < "!"
+        if not (blankish.has_nulls() or blankish.any()):
             return self
+        suspects = blankish.fill_null(True).arg_true()
         filled = pl.any_horizontal(pl.all().str.strip_chars() != "").fill_null(False)
         keep = np.ones(self.cells.height, bool)
         keep[suspects.to_numpy()] = self.cells[suspects].select(filled).to_series().to_numpy()
@@ -95,6 +98,19 @@ class Table:
         yield self.sample[column]
         for chunk in self.chunks([column]):
             yield chunk.text(column)
+
+    def find(self, wanted: str, option: str) -> str:
+        """The column that the user means by a name in any letter case, or by a position from 1."""
+        folded = [name.casefold() for name in self.columns]
+        plain = " ".join(wanted.split()).casefold()
+        if wanted in self.columns:
+            return wanted
+        if plain in folded:
+            return self.columns[folded.index(plain)]
+        if re.fullmatch(r"[0-9]{1,6}", plain) and 1 <= int(plain) <= len(self.columns):
+            return self.columns[int(plain) - 1]
+        way_on = suggestion(wanted, self.columns[:50])
+        raise UsageError(f"{option} {wanted}: {self.name} has no such column. {way_on}")
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line:,}"

@@ -1,15 +1,16 @@
 """The verdict on each row of a chunk: the links that it gives, or why it is dropped."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.network import Array
-from sna_tui.reading.numbers import looks_numeric
-from sna_tui.reading.table import Chunk, Table, frame_as_text
+from sna_tui.reading.cells.numbers import looks_numeric
+from sna_tui.reading.table import Chunk, Table, as_text, frame_as_text
 
 USED = ""
 UNREADABLE = "unreadable row"
@@ -99,14 +100,14 @@ def give_reason(reasons: Array, rows: Array, reason: str) -> None:
         reasons += (rows & (reasons == 0)) * np.uint8(REASONS.index(reason))
 
 
-def totals_rows(chunk: Chunk, ends: tuple[str, str]) -> Array:
+def totals_rows(table: pl.DataFrame, id_columns: Sequence[str]) -> Array:
     """The rows at the foot of a table that add it up: "Total", and otherwise only numbers."""
-    found = np.zeros(chunk.cells.height, bool)
-    foot = frame_as_text(chunk.cells.tail(4))
+    found = np.zeros(table.height, bool)
+    foot = frame_as_text(table.tail(4))
     for row, cells in enumerate(foot.iter_rows(named=True), len(found) - foot.height):
         filled = [text for cell in cells.values() if (text := (cell or "").strip())]
         labels = [text for text in filled if not looks_numeric(text)]
         if len(labels) == 1 and _TOTAL.fullmatch(labels[0]):
             # A firm named Total has other rows too.
-            found[row] = sum((chunk.text(end) == labels[0]).sum() for end in ends) <= 1
+            found[row] = sum((as_text(table[name]) == labels[0]).sum() for name in id_columns) <= 1
     return found

@@ -9,8 +9,8 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.reading import limits
-from sna_tui.reading.delimited import from_line, head_lines
-from sna_tui.reading.records import SPACES, Cutter, lines_of
+from sna_tui.reading.formats.delimited import from_line, head_lines
+from sna_tui.reading.formats.records import SPACES, Cutter, lines_of
 from sna_tui.reading.source import Source
 from sna_tui.reading.table import Chunk, Declared, Roles, Table, chunks_of
 
@@ -19,7 +19,12 @@ _COLUMNS = ("source", "target", "weight", "time")
 
 def open_matrix_market(source: Source) -> Table:
     lines = head_lines(source)
-    kind = lines[0].lower().split()
+    kind = next((line.lower().split() for line in lines if line.strip()), [])
+    if not kind or not kind[0].endswith("matrixmarket"):
+        raise DataError(
+            f"{source.name} lacks the first line %%MatrixMarket. If it is a plain table, name "
+            "its separator with --separator."
+        )
     if "coordinate" not in kind or {"complex", "hermitian", "skew-symmetric"} & set(kind):
         raise DataError(
             f"{source.name} is not a real, integer or pattern matrix in coordinate form, general "
@@ -116,7 +121,7 @@ def _spaced(
     """Two ends, then perhaps a weight and a time. Prefixes keep two kinds of node apart."""
     width = max((len(line.split()) for line in lines[start : start + 200]), default=2)
     columns = _COLUMNS[: max(width, 2)]
-    cutter = Cutter(columns, SPACES, spare=0)
+    cutter = Cutter(source.name, columns, SPACES, spare=0)
     changes = [pl.col("weight").fill_null("1")] if "weight" in columns else []
     if prefixes:
         changes += [

@@ -9,12 +9,11 @@ import polars as pl
 
 from sna_tui.errors import UsageError
 from sna_tui.network import Array
-from sna_tui.reading.columns import find_column
-from sna_tui.reading.ids import clean_ids
-from sna_tui.reading.numbers import NumberColumn, is_missing, mostly_numeric
+from sna_tui.reading.cells.ids import clean_ids
+from sna_tui.reading.cells.numbers import NumberColumn, is_missing, mostly_numeric
+from sna_tui.reading.cells.times import TimeColumn, looks_like_date
 from sna_tui.reading.options import Input
 from sna_tui.reading.table import Table, as_text
-from sna_tui.reading.times import TimeColumn, looks_like_date
 
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|"((?:[^"]|"")*)"|`([^`]*)`|([^\W\d]\w*)(?!\w|\s*[('])""")
 # Polars runs a subquery while it parses, and one can read any file or address.
@@ -38,7 +37,7 @@ class Where:
             raise self._wrong(_first_line(error)) from error
         for name in self._condition.meta.root_names():
             if not re.fullmatch(r"_\d+", name):
-                find_column(table, name, "--where")
+                table.find(name, "--where")
         if not (self._condition.meta.is_row_separable() and self.columns):
             raise self._wrong("it must test the cells of each row by themselves")
         self._views = self._fitting_views()
@@ -71,7 +70,7 @@ class Where:
             and re.search(r"\(\s*\w+\s+$", token.string[: token.start()])
         ):
             return token[0]  # as in EXTRACT(year FROM time)
-        column = find_column(self._table, word or quoted.replace('""', '"'), "--where")
+        column = self._table.find(word or quoted.replace('""', '"'), "--where")
         if column not in self.columns:
             self.columns.append(column)
         return f"_{self.columns.index(column)}"

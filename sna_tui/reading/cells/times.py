@@ -142,7 +142,7 @@ class TimeColumn:
             return self._given_order
         example = None
         for values in self._table.values(self.column):
-            dates = values.str.strip_chars()
+            dates = values.str.strip_chars().str.head(12).unique(maintain_order=True)
             dates = dates.filter(dates.str.contains(_DAY_AND_MONTH))
             first, second = (
                 dates.str.extract(_DAY_AND_MONTH, n).cast(pl.Int8, strict=False) for n in (1, 2)
@@ -154,7 +154,7 @@ class TimeColumn:
         if example is None:
             return "dmy"
         raise NeedsAnswer(
-            f"In {self._table.name}, column {self.column}, {example!s} may have the day or the "
+            f"In {self._table.name}, column {self.column}, {str(example).split()[0]} may have the day or the "
             "month first. Say which with --date-order dmy or --date-order mdy."
         )
 

@@ -12,8 +12,8 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.reading import limits
-from sna_tui.reading.graphs import ids_from_labels
-from sna_tui.reading.numbers import looks_numeric
+from sna_tui.reading.cells.numbers import looks_numeric
+from sna_tui.reading.formats.graphs import ids_from_labels
 from sna_tui.reading.source import Source
 from sna_tui.reading.table import Declared, Roles, Table, chunks_of
 

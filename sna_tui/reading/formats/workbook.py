@@ -13,7 +13,7 @@ import polars as pl
 from sna_tui.errors import DataError, UsageError
 from sna_tui.reading import limits
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.layout import SURVEY_ROWS, Layout, Surveyor
+from sna_tui.reading.guessing.layout import SURVEY_ROWS, Layout, Surveyor
 from sna_tui.reading.source import Source
 from sna_tui.reading.table import Chunk, Declared, Table, chunks_of, unique_names
 from sna_tui.text import counted, suggestion
@@ -56,6 +56,7 @@ def _read(name: str, book: fastexcel.ExcelReader, wanted: str | None, surveyor: 
     layout = sheet.layout
     limits.check_columns(name, sheet.cells.width)
     cells = _with_all_digits(book, sheet)[layout.start :]
+    cells = cells.with_columns(map(_without_midnight, cells))
     if not cells.width:
         cells = pl.DataFrame(schema={"empty": pl.String})
     names = [*(layout.names or ()), *[""] * cells.width][: cells.width]
@@ -128,6 +129,12 @@ def _with_all_digits(book: fastexcel.ExcelReader, sheet: _Sheet) -> pl.DataFrame
         lost = (exact[name] != cells[name].cast(pl.Float64, strict=False)).fill_null(False)
         cells = cells.with_columns(exact[name].cast(pl.String).zip_with(lost, cells[name]))
     return cells
+
+
+def _without_midnight(column: pl.Series) -> pl.Series:
+    """A column of dates comes as times."""
+    is_dates = column.str.ends_with(" 00:00:00").all()
+    return column.str.strip_suffix(" 00:00:00") if is_dates else column
 
 
 def _nodexl(book: fastexcel.ExcelReader, edges: Table) -> Declared:

@@ -8,26 +8,34 @@ import sys
 from pathlib import PurePath
 
 from sna_tui.errors import DataError
-from sna_tui.reading.delimited import open_delimited
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.layout import EdgeSurveyor, Surveyor
+from sna_tui.reading.formats.delimited import open_delimited
+from sna_tui.reading.guessing.layout import EdgeSurveyor, Surveyor
 from sna_tui.reading.options import Input
 from sna_tui.reading.source import Source
 from sna_tui.reading.table import Table
 
 _BY_MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
-_COMMENTS = r"(?:\s*[#%][^\r\n]*[\r\n])*+\s*"
+_COMMENTS = r"(?:\s*(?:[#%]|//|/\*|```)[^\r\n]*[\r\n])*+\s*"
 _BY_TEXT = {
     "xml": r"\s*<(\?xml|!--|!doctype|graphml|gexf|html)",
     "gml": _COMMENTS + r'((creator|version|comment)\s+("[^"]*"|[\d.]+)\s+)*graph\s*\[',
     "pajek": _COMMENTS + r"\*(network|vertices)\b",
-    "matrixmarket": r"%%?matrixmarket\s",
+    "matrixmarket": r"\s*%%?matrixmarket\s",
     "konect": r"%\s*(sym|asym|bip)\s",
-    "jsonl": r'\s*\{\s*"',
-    "json": r'\s*\[\s*(\{\s*"|\[)',
+    "jsonl": _COMMENTS + r'\{\s*"',
+    "json": _COMMENTS + r'\[\s*(\{\s*"|\[)',
     "edgelist": _COMMENTS + r"\S+ \S+ \{('[^\r\n]*)?\}\s",
 }
-_BY_SUFFIX = {".sif": "sif", ".gml": "gml", ".graphml": "xml", ".gexf": "xml"}
+_BY_SUFFIX = {
+    ".sif": "sif",
+    ".gml": "gml",
+    ".graphml": "xml",
+    ".gexf": "xml",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".mtx": "matrixmarket",
+}
 _TABLES = {"frame", "parquet", "workbook", "jsonl", "delimited"}
 
 
@@ -41,21 +49,21 @@ def open_edges(options: Input) -> Table:
     if kind in _TABLES:
         table = _opened(kind, source, options, EdgeSurveyor(options))
         if options.matrix:
-            from sna_tui.reading.matrix import as_links
+            from sna_tui.reading.formats.matrix import as_links
 
             return as_links(table)
         return table
     if kind in ("networkx", "xml", "gml"):
-        from sna_tui.reading import graphs
+        from sna_tui.reading.formats import graphs
 
         if kind == "networkx":
             return graphs.from_networkx(options.data, source.name)
         return graphs.open_xml(source) if kind == "xml" else graphs.open_gml(source)
     if kind == "pajek":
-        from sna_tui.reading.pajek import open_pajek
+        from sna_tui.reading.formats.pajek import open_pajek
 
         return open_pajek(source)
-    from sna_tui.reading import listings
+    from sna_tui.reading.formats import listings
 
     return listings.OPENERS[kind](source)
 
@@ -71,16 +79,16 @@ def open_table(options: Input, surveyor: Surveyor) -> Table:
 
 def _opened(kind: str, source: Source, options: Input, surveyor: Surveyor) -> Table:
     if kind == "workbook":
-        from sna_tui.reading.workbook import open_workbook
+        from sna_tui.reading.formats.workbook import open_workbook
 
         return open_workbook(source, options.sheet, surveyor)
     if kind == "jsonl":
-        from sna_tui.reading.json_lines import open_json_lines
+        from sna_tui.reading.formats.json_lines import open_json_lines
 
         return open_json_lines(source)
     if kind == "delimited":
         return open_delimited(source, options.separator, surveyor)
-    from sna_tui.reading import frames
+    from sna_tui.reading.formats import frames
 
     return (
         frames.open_parquet(source)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sna_tui.errors import DataError, UsageError
 from sna_tui.reading import limits
-from sna_tui.reading.layout import SURVEY_ROWS, Layout, Row, Surveyor, shape_of
-from sna_tui.reading.records import SPACES, WHOLE_LINE, Cutter, lines_of, records
+from sna_tui.reading.formats.records import SPACES, WHOLE_LINE, Cutter, lines_of, records
+from sna_tui.reading.guessing.layout import SURVEY_ROWS, Layout, Row, Surveyor, shape_of
 from sna_tui.reading.source import HEAD_BYTES, Block, Source
 from sna_tui.reading.table import Chunk, Table, unique_names
 from sna_tui.text import counted
@@ -61,10 +61,13 @@ def open_delimited(source: Source, separator: str | None, surveyor: Surveyor) ->
     limits.check_columns(source.name, len(names))
     columns = unique_names(names or [""])
     spare = min(max(shape_of(best.rows)[0] - len(columns), 0), 10)
-    cutter = Cutter(columns, best.separator, spare)
+    cutter = Cutter(source.name, columns, best.separator, spare)
 
     def chunks(_columns: Collection[str] | None) -> Iterator[Chunk]:
-        return cutter.chunks(from_line(source.blocks(), best.first_line))
+        blocks = from_line(source.blocks(), best.first_line)
+        if lines and lines[0].startswith("```"):  # pasted from a chat, with its closing fence
+            blocks = (b._replace(data=re.sub(rb"(?m)^```\r?$", b"", b.data)) for b in blocks)
+        return cutter.chunks(blocks)
 
     skipped = layout.titles + sum(1 for line in lines[:comments] if line.strip())
     notes = (f"{counted(skipped, 'line')} of titles or comments skipped",) if skipped else ()

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from sna_tui.errors import DataError
+from sna_tui.reading.cells.ids import cleaned
+from sna_tui.reading.cells.numbers import looks_numeric
 from sna_tui.reading.errors import NeedsAnswer
-from sna_tui.reading.ids import cleaned
-from sna_tui.reading.numbers import looks_numeric
 from sna_tui.reading.table import Declared, Roles, Table, chunks_of, frame_as_text
 
 _NO_LINK = r"(?i)^\s*([+-]?0*([.,]0*)?(e[+-]?0+)?|NA|NULL|\\N|false)\s*$"

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from sna_tui.reading.cells.numbers import MISSING, looks_numeric
+from sna_tui.reading.cells.times import CLOCK, looks_like_date
 from sna_tui.reading.names import end_pairs, is_heading
-from sna_tui.reading.numbers import MISSING, looks_numeric
 from sna_tui.reading.options import DEFAULT_WEIGHT_MAP, Input
-from sna_tui.reading.times import CLOCK, looks_like_date
 
 Row = Sequence[str]
 """Trimmed cells, with "" for an empty one."""
@@ -173,7 +173,30 @@ def table_top(rows: Sequence[Row]) -> int:
             top = place + 1
     while filled[top] < min(2, counts[-1]):
         top += 1
+    # A title with a comma, or a row of group names, may stand above a fuller or parted header.
+    for place in range(top + 1, min(top + 6, len(rows) - 1)):
+        if any(map(is_value, rows[place - 1][:50])):
+            break
+        stands_out = filled[place] > filled[top] or not filled[place - 1]
+        if (
+            stands_out
+            and filled[place] >= max(usual - 1, 2)
+            and _is_typed_header(rows[place], rows[place + 1 :])
+        ):
+            return place
     return top
+
+
+def _is_typed_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it has words above a column of values, and no value itself."""
+    return (
+        not any(map(is_value, row[:50]))
+        and any(
+            cell not in MISSING and (column := _column(below, place)) and all(map(is_value, column))
+            for place, cell in enumerate(row[:50])
+        )
+        and not any(other and other[0] == row[0] for other in below if row[0])
+    )
 
 
 def with_text(rows: Sequence[Row]) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from sna_tui.errors import DataError
 from sna_tui.reading import limits
 from sna_tui.reading.source import Block, count_of
 from sna_tui.reading.table import Chunk
@@ -78,9 +79,9 @@ def lines_of(data: bytes) -> list[str]:
 class Cutter:
     """Turns the blocks of one file into chunks."""
 
-    def __init__(self, columns: Sequence[str], separator: str, spare: int) -> None:
+    def __init__(self, name: str, columns: Sequence[str], separator: str, spare: int) -> None:
         """`spare` cells may follow the columns, if they are empty."""
-        self._columns, self._separator = list(columns), separator
+        self._name, self._columns, self._separator = name, list(columns), separator
         self._schema = {str(place): pl.String for place in range(len(columns) + spare)}
         # Polars takes the width from the first line, and an archive from the first bytes.
         self._heading = (separator.join(self._schema) + "\n").encode()
@@ -91,6 +92,12 @@ class Cutter:
             if rest.data:
                 count = rest.line_count + block.line_count
                 block = Block(rest.data + block.data, rest.first_line, count, block.share_read)
+            # Short rows are filled up, which under a very wide header could exhaust memory.
+            if block.line_count * len(self._schema) > 4 * len(block.data) + 10_000_000:
+                raise DataError(
+                    f"{self._name} has {len(self._columns):,} columns, but its rows from line "
+                    f"{block.first_line:,} have far fewer cells. Check its first line."
+                )
             closed, rest = _split(block, _open_lines(block.data))
             chunk = self._regular(closed)
             if chunk is None:
@@ -109,9 +116,13 @@ class Cutter:
             return None
         if quoted and (data.startswith(b' "') or b'\n "' in data or b'  "' in data):
             return None
+        first_line = data[: data.find(b"\n")]
+        is_plain = first_line.count(self._separator.encode()) == len(self._schema) - 1
+        needs_heading = quoted or not is_plain or data.startswith((b"x", b"\x1f", b"("))
         try:
             cells = pl.read_csv(
-                self._heading + data,
+                self._heading + data if needs_heading else data,
+                has_header=needs_heading,
                 separator=self._separator,
                 schema=self._schema,
                 quote_char='"' if quoted else None,

@@ -7,18 +7,20 @@ import numpy as np
 import polars as pl
 
 from sna_tui.network import Array
-from sna_tui.reading.numbers import MISSING
+from sna_tui.reading.cells.numbers import MISSING
 
 NO_ID = -1
+
+_SEEDS = (0x9E3779B9, 0x85EBCA6B)
+_MAY_CHANGE = r"[^ -~]|^ | $|^(NULL|\\N|)$"
 
 
 def clean_ids(texts: pl.Series) -> pl.Series:
     """Trim and normalise to NFC. A missing ID becomes null."""
-    cleaned = texts.str.strip_chars()
-    if cleaned.str.len_bytes().sum() != cleaned.str.len_chars().sum():
-        cleaned = cleaned.str.strip_prefix("\ufeff").str.normalize("NFC")
-    missing = cleaned.is_in(MISSING)
-    return cleaned.set(missing.fill_null(False), None) if missing.any() else cleaned
+    if not texts.str.contains(_MAY_CHANGE).any():
+        return texts
+    tidy = texts.str.replace_all(r"^[\s\ufeff]+|\s+$", "").str.normalize("NFC")
+    return tidy.set(tidy.is_in(MISSING).fill_null(False), None)
 
 
 def cleaned(texts: Sequence[str]) -> list[str]:
@@ -36,47 +38,51 @@ class Numbering:
 
     def __init__(self) -> None:
         self.count = 0
-        self._slots = np.full(1, -1, np.int32)
-        self._high = self._low = np.zeros(0, np.uint64)
+        self._slots = np.zeros(0, np.int32)
+        self._hashes = np.zeros((0, 2), np.int64)
 
     def number(self, texts: pl.Series) -> tuple[Array, Array]:
         """The number of each text, and where the new ones first stand, in their numbers' order."""
-        high, low = (texts.hash(seed).to_numpy() for seed in (0x9E3779B9, 0x85EBCA6B))
+        high, low = (texts.hash(seed).to_numpy().view(np.int64) for seed in _SEEDS)
         self._reserve(self.count + len(texts))
         last_slot = len(self._slots) - 1
-        slots = high.view(np.int64) & last_slot
+        slots = high & last_slot
         numbers = self._slots.take(slots)
         pending = np.flatnonzero(self._differ(numbers, high, low))
         slots, firsts = slots[pending], [pending[:0]]
         while len(pending):
-            free = self._slots[slots] < 0
-            if free.any():
+            found = self._slots.take(slots)
+            if (free := found < 0).any():
                 firsts.append(self._claim(slots[free], pending[free], high, low))
-            numbers[pending] = found = self._slots[slots]
-            further = self._differ(found, high[pending], low[pending])
+                found = self._slots.take(slots)
+            numbers[pending] = found
+            further = np.flatnonzero(self._differ(found, high[pending], low[pending]))
             pending, slots = pending[further], (slots[further] + 1) & last_slot
         return numbers, np.concatenate(firsts)
 
     def _differ(self, numbers: Array, high: Array, low: Array) -> Array:
-        return (numbers < 0) | (self._high.take(numbers) != high) | (self._low.take(numbers) != low)
+        # An empty slot's -1 finds the last row, which is never filled.
+        stored = self._hashes.take(numbers, axis=0)
+        return (stored[:, 0] != high) | (stored[:, 1] != low)
 
     def _claim(self, slots: Array, rows: Array, high: Array, low: Array) -> Array:
+        """Give each free slot to one of the rows that want it."""
         self._slots[slots] = rows
         won = self._slots[slots] == rows
         rows, start = rows[won], self.count
         self.count += len(rows)
         self._slots[slots[won]] = np.arange(start, self.count)
-        self._high[start : self.count], self._low[start : self.count] = high[rows], low[rows]
+        self._hashes[start : self.count] = np.column_stack([high[rows], low[rows]])
         return rows
 
     def _reserve(self, count: int) -> None:
-        if count < len(self._high):
+        if count < len(self._hashes):
             return
         capacity = 2 << count.bit_length()
-        self._high, self._low = (np.pad(h, (0, capacity - len(h))) for h in (self._high, self._low))
+        filled, self._hashes = self._hashes[: self.count], np.zeros((capacity, 2), np.int64)
+        self._hashes[: self.count] = filled
         self._slots = np.full(2 * capacity, -1, np.int32)
-        numbers = np.arange(self.count, dtype=np.int32)
-        slots = self._high[: self.count].view(np.int64)
+        numbers, slots = np.arange(self.count, dtype=np.int32), filled[:, 0]
         while len(numbers):
             slots = slots & (2 * capacity - 1)
             free = self._slots[slots] < 0
@@ -86,27 +92,31 @@ class Numbering:
 
 
 class Nodes:
-    """Gives every node a code. Each spelling is cleaned and merged once, and not once a row."""
+    """Gives every node a code: the number of its ID among all the spellings that have been seen.
+
+    So each spelling is cleaned and merged once, and not once a row.
+    """
 
     def __init__(self, merged: Sequence[tuple[str, str]], excluded: Sequence[str]) -> None:
         self.aliases = _resolved(merged)
-        self._spellings, self._nodes = Numbering(), Numbering()
+        self._spellings = Numbering()
         self._code_of_spelling = np.zeros(0, np.int32)
-        self._ids = [pl.Series(dtype=pl.String)]
-        self._lock = threading.Lock()
-        self.codes(pl.Series(cleaned(excluded), dtype=pl.String))
+        self._all_clean = True
+        self._texts = [pl.Series(dtype=pl.String)]
+        self._lock = threading.RLock()
+        self.codes(self.canonical(pl.Series(cleaned(excluded), dtype=pl.String)).drop_nulls())
         self.excluded_count = self.count
         """The excluded nodes have the codes below this."""
 
     @property
     def count(self) -> int:
-        return self._nodes.count
+        return self._spellings.count
 
     def ids(self) -> pl.Series:
         """The ID of each code."""
         with self._lock:
-            self._ids = [pl.concat(self._ids, rechunk=True).alias("node")]
-            return self._ids[0]
+            self._texts = [pl.concat(self._texts, rechunk=True).alias("node")]
+            return self._texts[0]
 
     def canonical(self, texts: pl.Series) -> pl.Series:
         ids = clean_ids(texts)
@@ -115,20 +125,23 @@ class Nodes:
     def codes(self, texts: pl.Series) -> Array:
         """The code of each cell, and NO_ID for a missing one."""
         with self._lock:
-            spellings, firsts = self._spellings.number(texts)
+            numbers, firsts = self._spellings.number(texts)
             if len(firsts):
                 self._learn(texts.gather(firsts))
-            return self._code_of_spelling.take(spellings)
+            return numbers if self._all_clean else self._code_of_spelling.take(numbers)
 
     def _learn(self, spellings: pl.Series) -> None:
-        ids = self.canonical(spellings)
-        present = ids.drop_nulls()
-        numbers, firsts = self._nodes.number(present)
+        start, ids = len(self._code_of_spelling), self.canonical(spellings)
         # Adding "" copies the text, which would otherwise keep its whole chunk in memory.
-        self._ids.append(present.gather(firsts) + "")
-        codes = np.full(len(ids), NO_ID, np.int32)
-        codes[ids.is_not_null().to_numpy()] = numbers
+        self._texts.append(ids.fill_null("") + "")
+        codes = np.arange(start, self.count, dtype=np.int32)
+        codes[ids.is_null().to_numpy()] = NO_ID
         self._code_of_spelling = np.concatenate([self._code_of_spelling, codes])
+        changed = (ids != spellings).arg_true().to_numpy()
+        self._all_clean &= not (len(changed) or ids.has_nulls())
+        if len(changed):
+            standing_for = self.codes(ids.gather(changed))
+            self._code_of_spelling[start + changed] = standing_for
 
 
 def _resolved(merged: Sequence[tuple[str, str]]) -> dict[str, str]:

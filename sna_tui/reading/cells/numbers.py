@@ -13,7 +13,7 @@ from sna_tui.reading.table import Table, as_text
 
 MISSING = ("", "NULL", "\\N")
 
-_LOOKS_NUMERIC = re.compile(r"[+-]?(\d[\d.,'’\s]*|[.,]\d+)([eE][+-]?\d+)?")
+_LOOKS_NUMERIC = re.compile(r"(?!\d+\. ?\d\d?\.)[+-]?(\d[\d.,'’\s]*|[.,]\d+)([eE][+-]?\d+)?")
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -37,7 +37,8 @@ def word_numbers(cells: pl.Series, words: Iterable[str]) -> Array:
     found = np.full(len(cells), -1, np.int16)
     # Nearly all cells are spelled exactly, and comparing is far cheaper than folding.
     for word, place in list(places.items())[:4]:
-        found += cells.eq_missing(word).to_numpy() * np.int16(place + 1)
+        equal = cells.eq_missing(word) if cells.has_nulls() else cells == word
+        found += equal.to_numpy() * np.int16(place + 1)
         if not len(found) or found.min() >= 0:
             return found
     rest = np.flatnonzero(found < 0)

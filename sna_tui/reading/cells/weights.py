@@ -8,7 +8,7 @@ import polars as pl
 
 from sna_tui.errors import UsageError
 from sna_tui.network import Array
-from sna_tui.reading.numbers import NumberColumn, word_numbers
+from sna_tui.reading.cells.numbers import NumberColumn, word_numbers
 from sna_tui.reading.table import Table
 
 

@@ -1,6 +1,7 @@
 """JSON Lines: one object a row. Nested keys become columns such as "from.id"."""
 
 import json
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -9,31 +10,31 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.reading import limits
-from sna_tui.reading.delimited import head_lines
-from sna_tui.reading.records import lines_of
+from sna_tui.reading.formats.delimited import from_line, head_lines
+from sna_tui.reading.formats.records import lines_of
 from sna_tui.reading.source import Block, Source
 from sna_tui.reading.table import Chunk, Table, unique_names
 
 _BLOCK_BYTES = 1 << 20
+_COMMENT = re.compile(r"\s*(#|//|/\*|```|$)")
 
 
 def open_json_lines(source: Source) -> Table:
-    lines = [line for line in head_lines(source) if line.strip()]
-    rows = [_row(line) for line in lines[:2000]]
-    if rows[0] is None:
-        raise DataError(
-            f"{source.name}, line 1 is not a whole JSON object. Give JSON Lines, with one object "
-            "a line; jq -c converts other JSON."
-        )
+    lines = head_lines(source)
+    start = next((n for n, line in enumerate(lines) if not _COMMENT.match(line)), len(lines))
+    rows = [_row(line) for line in lines[start : start + 2000]]
     keys = list(dict.fromkeys(key for row in rows if row for key in row))
     if not keys:
-        raise DataError(f"{source.name} has no values. Give a file with one object a link.")
+        raise DataError(
+            f"{source.name} has no line with a whole JSON object. Give JSON Lines, with one "
+            "object a link; jq -c converts other JSON."
+        )
     limits.check_columns(source.name, len(keys))
     names = dict(zip(keys, unique_names(map(_writable, keys)), strict=True))
 
     def chunks(wanted: Collection[str] | None) -> Iterator[Chunk]:
         chosen = {key: name for key, name in names.items() if wanted is None or name in wanted}
-        for block in source.blocks(_BLOCK_BYTES):
+        for block in from_line(source.blocks(_BLOCK_BYTES), start + 1):
             chunk = _flat(block, list(chosen)) or _line_by_line(block, list(chosen))
             chunk.cells.columns = list(chosen.values())
             yield chunk

@@ -11,8 +11,8 @@ import polars as pl
 
 from sna_tui.errors import DataError, SnaError
 from sna_tui.reading import limits
-from sna_tui.reading.ids import cleaned
-from sna_tui.reading.numbers import mostly_numeric
+from sna_tui.reading.cells.ids import cleaned
+from sna_tui.reading.cells.numbers import mostly_numeric
 from sna_tui.reading.source import Source
 from sna_tui.reading.table import Declared, Roles, Table, chunks_of, unique_names
 

@@ -1,0 +1,1 @@
+"""From cells to values: IDs, numbers, weights, times and conditions."""
