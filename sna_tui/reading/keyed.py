@@ -66,10 +66,10 @@ class KeySurveyor:
         return Layout(header + 1, len(names), names, fit, with_text(rows[:header]))
 
     def _matches(self, rows: Sequence[Row]) -> list[bool]:
-        """For each row, whether a known ID leads it. An unnamed row number may come first."""
+        """For each row, whether a known ID leads it."""
         if self._known is None or not rows:
             return [False] * len(rows)
-        numbered = len(rows[0]) > 1 and not rows[0][0]
+        numbered = _is_numbered(rows[0])
         firsts = [row[numbered] if len(row) > numbered else "" for row in rows]
         ids = unguarded(pl.Series(cleaned(firsts), dtype=pl.String), self._known)
         return ids.is_in(self._known.implode()).to_list()
@@ -85,7 +85,11 @@ class KeySurveyor:
                 place > top and sum(map(bool, row)) > sum(map(bool, rows[place - 1]))
             )
             first_named = next(filter(None, row[:2]), "")
-            if starts_table and _is_key_heading(first_named) and not any(map(is_value, row[:2])):
+            if (
+                (starts_table or _is_numbered(row))
+                and _is_key_heading(first_named)
+                and not any(map(is_value, row[:2]))
+            ):
                 return place
         # Only a header makes the rows above it titles, so those must not be entries.
         if top >= limit or any(_looks_like_entry(row) for row in rows[:top]):
@@ -155,6 +159,11 @@ def unguarded(ids: pl.Series, known: pl.Series | None) -> pl.Series:
         guarded = ids.str.starts_with("'") & (guarded | bare.is_in(known.implode()))
         guarded &= ~ids.is_in(known.implode())
     return bare.zip_with(guarded.fill_null(False), ids)
+
+
+def _is_numbered(header: Row) -> bool:
+    """pandas and R put a row number first, and no heading above it."""
+    return len(header) > 1 and not header[0] and bool(header[1])
 
 
 def _looks_like_entry(row: Row) -> bool:

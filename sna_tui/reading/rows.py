@@ -234,11 +234,13 @@ class RowReader:
         """Drop the links of excluded nodes and the loops, and give the nodes that stay."""
         stay = [sources[:0]]
         if excluded := self._nodes.excluded_count:
-            for end in (sources, targets):
+            # A group is no node, even if it has the name of one.
+            sides = [sources] if self.grouped else [sources, targets]
+            for end in sides:
                 self.excluded_seen[end[(end < excluded) & (end != NO_ID)]] = True
-            touched = ((sources < excluded) | (targets < excluded)) & (reasons == 0)
+            touched = (np.minimum.reduce(sides) < excluded) & (reasons == 0)
             why.give_reason(reasons, touched, why.EXCLUDED)
-            ends = np.concatenate([sources[touched], targets[touched & (not self.grouped)]])
+            ends = np.concatenate([end[touched] for end in sides])
             stay.append(ends[ends >= excluded])
         if self.grouped:
             why.give_reason(reasons, np.isin(targets, self.large_groups), why.LARGE_GROUP)

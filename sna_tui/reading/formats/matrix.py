@@ -1,82 +1,55 @@
 """Adjacency and affiliation matrices, as one row for each cell that holds a link."""
 
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from sna_tui.errors import DataError
+from sna_tui.network import Array
 from sna_tui.reading.cells.ids import cleaned
 from sna_tui.reading.cells.numbers import looks_numeric
 from sna_tui.reading.errors import NeedsAnswer
 from sna_tui.reading.table import Declared, Roles, Table, chunks_of, frame_as_text
 
 _NO_LINK = r"(?i)^\s*([+-]?0*([.,]0*)?(e[+-]?0+)?|NA|NULL|\\N|false)\s*$"
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 def as_links(table: Table) -> Table:
     labels, lines, links = _cells(table)
-    headings = cleaned(table.columns)
-    filled = max(links["column"].max() or 0, len(labels) - 1)  # type: ignore[type-var]
-    while len(headings) - 1 > filled and re.fullmatch(r"column_\d+", headings[-1]):  # type: ignore[operator]
-        headings.pop()
-    # A first column of numbers in a square table is part of the matrix.
-    unlabelled = all(looks_numeric(label) for label in labels) and (
-        not table.header or (len(labels) == len(headings) and not _is_corner(headings[0], labels))
-    )
-    if unlabelled:
-        rows = headings if table.header else _numbered(len(labels))
-        columns = headings if table.header else _numbered(len(headings))
-    else:
-        rows = labels
-        square = len(headings) - 1 == len(labels)
-        columns = (
-            headings[1:] if table.header else labels if square else _numbered(len(headings) - 1)
-        )
+    last_linked = int(links["column"].to_numpy().max(initial=0))
+    rows, columns, labelled = _axes(table, labels, last_linked)
+    if labelled:
         links = links.filter(pl.col("column") > 0).with_columns(pl.col("column") - 1)
     notes = list(table.notes)
     for side, names in (("row", rows), ("column", columns)):
-        if names and names[-1].lower() in ("total", "totals", "grand total", "sum"):
-            links = links.filter(pl.col(side) < len(names) - 1)
+        if names and names[-1].lower() in _TOTALS:
+            names.pop()
+            links = links.filter(pl.col(side) < len(names))
             notes.append(f"totals {side} left out")
-    rows, columns = (
-        n[:-1] if f"totals {side} left out" in notes else n
-        for side, n in (("row", rows), ("column", columns))
-    )
     if not rows or not columns:
         raise NeedsAnswer(f"{table.name} has no matrix of values. Leave out --matrix.")
     rows, columns, two_mode = _sides(rows, columns)
-    notes.append(
-        "an affiliation matrix" if two_mode else "an adjacency matrix, from rows to columns"
+    kind = "an affiliation matrix" if two_mode else "an adjacency matrix"
+    frame = links.with_columns(
+        pl.Series("row", rows, pl.String).gather(links["row"]),
+        pl.Series("column", columns, pl.String).gather(links["column"]),
+        links["value"].str.replace(r"(?i)^\s*true\s*$", "1"),
     )
-    frame = pl.DataFrame(
-        {
-            "row": pl.Series(rows, dtype=pl.String).gather(links["row"]),
-            "column": pl.Series(columns, dtype=pl.String).gather(links["column"]),
-            "value": links["value"].str.replace(r"(?i)^\s*true\s*$", "1"),
-        }
-    )
-    declared = Declared(
-        "an affiliation matrix",
-        Roles("row", "column", "value"),
-        directed=False if two_mode else None,
-        nodes=pl.DataFrame({"node": rows + columns}),
-    )
-    chunks = chunks_of(frame, lines[links["row"].to_numpy()])
-    return Table(
-        table.name,
-        tuple(frame.columns),
-        chunks,
-        True,
-        table.separator,
-        table.unit,
-        tuple(notes),
-        declared,
+    nodes = pl.DataFrame({"node": rows + columns})
+    return replace(
+        table,
+        columns=tuple(frame.columns),
+        chunks=chunks_of(frame, lines[links["row"].to_numpy()]),
+        header=True,
+        notes=(*notes, kind),
+        declared=Declared(kind, Roles(*frame.columns), False if two_mode else None, nodes=nodes),
     )
 
 
-def _cells(table: Table) -> tuple[list[str], np.ndarray, pl.DataFrame]:
+def _cells(table: Table) -> tuple[list[str], Array, pl.DataFrame]:
     """The first cell and the line of each row, and the places and values of the filled cells."""
     labels: list[str] = []
     lines, found = [], []
@@ -86,12 +59,8 @@ def _cells(table: Table) -> tuple[list[str], np.ndarray, pl.DataFrame]:
         values = pl.concat(cells.get_columns(), rechunk=True)
         places = (~values.str.contains(_NO_LINK)).fill_null(False).arg_true()
         height = max(cells.height, 1)
-        links = {
-            "row": places % height + len(labels),
-            "column": places // height,
-            "value": values.gather(places),
-        }
-        found.append(pl.DataFrame(links).sort("row", "column"))
+        links = {"row": places % height + len(labels), "column": places // height}
+        found.append(pl.DataFrame({**links, "value": values.gather(places)}).sort("row", "column"))
         labels += cleaned(cells.to_series(0).fill_null("").to_list())
         lines.append(chunk.lines)
     if not labels:
@@ -99,8 +68,24 @@ def _cells(table: Table) -> tuple[list[str], np.ndarray, pl.DataFrame]:
     return labels, np.concatenate(lines), pl.concat(found)
 
 
-def _is_corner(heading: str, labels: Sequence[str]) -> bool:
-    return heading == "column_1" or (len(set(labels)) == len(labels) and "0" not in labels)
+def _axes(table: Table, labels: list[str], last_linked: int) -> tuple[list[str], list[str], bool]:
+    """The names of the rows and of the columns, and whether the first column holds the former."""
+    numeric = all(not label or looks_numeric(label) for label in labels)
+    width = len(table.columns)
+    if not table.header:
+        square = len(labels) + (not numeric)
+        if last_linked < square <= width:  # any further columns come from a last separator
+            names = _numbered(len(labels)) if numeric else labels
+            return list(names), list(names), not numeric
+        rows = _numbered(len(labels)) if numeric else labels
+        return rows, _numbered(width - (not numeric)), not numeric
+    while width - 1 > last_linked and table.columns[width - 1] == f"column_{width}":
+        width -= 1
+    headings = cleaned(table.columns[:width])
+    could_be_ids = len(set(labels)) == len(labels) and not {"0", ""} & set(labels)
+    if numeric and len(labels) == width and headings[0] != "column_1" and not could_be_ids:
+        return list(headings), headings, False
+    return labels, headings[1:], True
 
 
 def _numbered(count: int) -> list[str]:
