@@ -51,11 +51,13 @@ def _spellings(ids: pl.Series) -> pl.DataFrame:
     spelling = pl.col("spelling")
     length = spelling.str.replace(r"^0+", "").str.len_bytes()
     groups = frame.filter(_ID.is_duplicated()).sort(length, spelling)
-    reason = pl.coalesce(
+    first_equal = pl.coalesce(
         pl.when(pl.col(name) == pl.col(name).first().over("node")).then(pl.lit(name))
         for name, _ in folds
     )
-    matches = groups.select(node=spelling, same_as=spelling.first().over("node"), reason=reason)
+    matches = groups.select(
+        node=spelling, same_as=spelling.first().over("node"), reason=first_equal
+    )
     return matches.filter(pl.col("same_as") != _ID)
 
 

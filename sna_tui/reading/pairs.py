@@ -29,7 +29,7 @@ _DIGIT_BITS = 32
 _FRACTION_BITS = 8
 """Digit 0 reaches this far below the point, so that counts and quarters need no other digit."""
 _LAYERS_A_PART = 8
-REDUCE_FROM_ROWS = 4_000_000
+REDUCE_FROM_ROWS = 2_000_000
 
 
 def batch_of(
@@ -76,16 +76,19 @@ class Pairs:
         self.batches: list[Batch] = []
         self.distinct = 0
         """How many pairs the last reduction found."""
-        self._waiting = 0
+        self._waiting, self._patience = 0, REDUCE_FROM_ROWS
 
     def add(self, batch: Batch) -> None:
         if not len(batch[SOURCE]):
             return
         self.batches.append(batch)
         self._waiting += len(batch[SOURCE])
-        if self._waiting >= max(REDUCE_FROM_ROWS, 2 * self.distinct):
+        if self._waiting >= max(self._patience, self.distinct):
             self.batches = [reduced(self.batches)]
-            self.distinct, self._waiting = len(self.batches[0][SOURCE]), 0
+            distinct = len(self.batches[0][SOURCE])
+            if distinct - self.distinct > 0.75 * self._waiting:  # little was gained
+                self._patience = 8 * REDUCE_FROM_ROWS
+            self.distinct, self._waiting = distinct, 0
 
 
 def reduced(batches: list[Batch]) -> Batch:
@@ -129,18 +132,24 @@ def _sorted_pairs(sources: Array, targets: Array) -> tuple[Array, Array | None, 
 
 
 def _sorted_with_order(keys: Array) -> tuple[Array, Array]:
+    """Sorting values is several times as fast as argsort, so each key carries its row."""
     row_bits = len(keys).bit_length()
-    if int(keys.max()).bit_length() + row_bits > 63:
-        order = np.argsort(keys)
-        return keys.take(order), order
-    # Sorting values is several times as fast as argsort, so each key carries its row.
-    keys <<= row_bits
+    excess = max(int(keys.max()).bit_length() + row_bits - 63, 0)
+    packed = keys >> excess if excess else keys
+    packed <<= row_bits
     order = np.arange(len(keys))
-    keys |= order
-    keys.sort()
-    np.bitwise_and(keys, (1 << row_bits) - 1, out=order)
-    keys >>= row_bits
-    return keys, order
+    packed |= order
+    packed.sort()
+    np.bitwise_and(packed, (1 << row_bits) - 1, out=order)
+    if not excess:
+        packed >>= row_bits
+        return packed, order
+    # The last bits had no room. A stable sort is quick on what is nearly in order.
+    np.take(keys, order, out=packed, mode="clip")
+    finer = np.argsort(packed, kind="stable")
+    return np.take(packed, finer, out=keys, mode="clip"), np.take(
+        order, finer, out=packed, mode="clip"
+    )
 
 
 def _digits(weights: Array) -> Iterator[tuple[tuple[str, int], Array]]:

@@ -88,7 +88,8 @@ def test_parquet_as_a_file_and_as_a_folder_from_spark(tmp_path):
 
 
 def test_json_lines_with_numbers_lists_and_nested_keys():
-    flat = '// export\n{"from": 7, "to": "007", "weight": 1.5}\n{"to": 7.0, "from": "x", "weight": 2}\n'
+    flat = '// export\n{"from": 7, "to": "007", "weight": 1.5}\n'
+    flat += '{"to": 7.0, "from": "x", "weight": 2}\n'
     assert edges_of(read(flat)) == {("7", "007"): 1.5, ("x", "7"): 2}
     with pytest.raises(DataError, match="line 4 is not a whole JSON object"):
         read(flat + '{"from": \n')

@@ -80,7 +80,8 @@ def test_any_dialect_reads_back_equal(
 def test_row_order_threads_and_chunks_change_no_bit(directed, monkeypatch):
     chance = random.Random(1)
     lines = [
-        f"n{chance.randrange(9)},n{chance.randrange(9)},{chance.lognormvariate(0, 9)!r},{1.7e9 + n:.0f}\n"
+        f"n{chance.randrange(9)},n{chance.randrange(9)},{chance.lognormvariate(0, 9)!r},"
+        f"{1_700_000_000 + n}\n"
         for n in range(600)
     ]
     expected = read("from,to,weight,time\n" + "".join(lines), directed=directed).network
@@ -164,7 +165,7 @@ def mutated(data, chance):
 
 
 @pytest.mark.parametrize(
-    ("name", "data"), whole_files(), ids=lambda value: value if isinstance(value, str) else ""
+    ("name", "data"), list(whole_files()), ids=lambda value: value if isinstance(value, str) else ""
 )
 def test_a_damaged_file_gives_a_result_or_a_message(name, data, tmp_path):
     chance = random.Random(name)

@@ -154,8 +154,8 @@ class TimeColumn:
         if example is None:
             return "dmy"
         raise NeedsAnswer(
-            f"In {self._table.name}, column {self.column}, {str(example).split()[0]} may have the day or the "
-            "month first. Say which with --date-order dmy or --date-order mdy."
+            f"In {self._table.name}, column {self.column}, {str(example).split()[0]} may have the "
+            "day or the month first. Say which with --date-order dmy or --date-order mdy."
         )
 
     def _find_clock(self) -> str | None:

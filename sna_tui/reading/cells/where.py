@@ -43,7 +43,7 @@ class Where:
         self._views = self._fitting_views()
 
     def judge(self, cells: pl.DataFrame) -> tuple[Array, dict[str, Array]]:
-        """Which rows it keeps, and by column, the cells that are not the number or time it needs."""
+        """Which rows it keeps, and by column, the cells that lack the type that it needs."""
         typed = self._typed(cells, self._views)
         unreadable = {}
         for column, values in zip(self.columns, typed, strict=True):

@@ -33,7 +33,7 @@ def open_xml(source: Source) -> Table:
         kind = root.tag.rpartition("}")[2]
         if kind not in ("graphml", "gexf"):
             raise DataError(
-                f"{source.name} is XML, but not GraphML or GEXF. Export it as one of those, or as CSV."
+                f"{source.name} is XML, but not GraphML or GEXF. Export it as such, or as CSV."
             )
         if len(re.findall(rb"<graph[\s>]", data)) > 1 and b"yfiles.foldertype" not in data:
             raise DataError(f"{source.name} holds several graphs. Save one alone.")
