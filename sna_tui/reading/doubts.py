@@ -1,38 +1,23 @@
-"""What the IDs of a finished reading give away: lists in a cell, look-alikes and lost digits."""
+"""What a finished reading gives cause to doubt."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import polars as pl
 
+from sna_tui.reading.assembly import Assembly
+from sna_tui.reading.cells import recipients
+from sna_tui.reading.cells.ids import Nodes
+from sna_tui.reading.errors import NeedsAnswer
+from sna_tui.reading.layer import Layer
 from sna_tui.reading.lookalikes import destroyed, look_alikes
+from sna_tui.reading.pairs import SOURCE, TARGET
 from sna_tui.text import counted
-
-_LIST_SEPARATORS = (";", "|", ",", "\n")
 
 
 def examples(values: Sequence[object] | pl.Series) -> str:
     return ", ".join(str(value)[:60] for value in values[:3]) + (", ..." if len(values) > 3 else "")
-
-
-def may_be_lists(ids: pl.Series) -> pl.Series:
-    return ids.str.contains("[;|,\n]")
-
-
-def find_list(cells: pl.Series, ids: pl.Series) -> tuple[str, str] | None:
-    """A cell that surely holds several recipients, and their separator."""
-    frame = cells.sort().to_frame("cell")
-    part = pl.element().str.strip_chars()
-    for separator in _LIST_SEPARATORS:
-        parts = pl.col("cell").str.split(separator)
-        addresses = parts.list.eval(part.str.contains(r"@|^\+?[0-9][0-9 ]{4,}$")).list.sum()
-        known = parts.list.eval(part.is_in(ids.implode())).list.sum()
-        # "Paris, Texas" may well stand beside "Paris".
-        enough = 2 if separator == "," else 1
-        lists = frame.filter(parts.list.len() > 1, (addresses > 1) | (known >= enough))
-        if lists.height:
-            return lists.item(0, 0), separator
-    return None
 
 
 def id_warnings(ids: pl.Series) -> Iterator[str]:
@@ -52,4 +37,61 @@ def id_warnings(ids: pl.Series) -> Iterator[str]:
         yield (
             f"{counted(len(broken), 'ID')} with a line break ({examples(shown)}): "
             "check the file for stray quotes."
+        )
+
+
+def check_for_lists(layer: Layer, first_code: int, nodes: Nodes, assembly: Assembly) -> list[str]:
+    """Never let a list of recipients pass as one node."""
+    reader = layer.reader
+    if reader.options.split_targets or reader.table.declared.roles:
+        return []
+    ids = nodes.ids()
+    suspect = recipients.may_be_lists(ids).to_numpy(writable=True)
+    suspect[:first_code] = False
+    if not suspect.any():
+        return []
+    if layer.memberships is None:
+        senders = assembly.ends(SOURCE)
+        names_have_separators = bool((suspect & senders).any())
+        suspect &= assembly.ends(TARGET) & ~senders
+    else:
+        suspect &= np.isin(np.arange(len(ids)), layer.memberships[TARGET])
+        names_have_separators = False
+    cells, column = ids.filter(pl.Series(suspect)), reader.ends[not reader.grouped]
+    if found := recipients.find_list(cells, ids):
+        separator = found[1].replace("\n", "\\n")
+        raise NeedsAnswer(
+            f"In {reader.table.name}, column {column} has several recipients in one cell, such "
+            f"as \"{found[0][:80]}\". Give --split-targets '{separator}' to link each of them, or "
+            "--split-targets none if such a cell is one ID."
+        )
+    if names_have_separators or cells.is_empty():
+        return []
+    return [
+        f"{counted(len(cells), 'ID')} in column {column} may list several recipients "
+        f"({examples(cells.sort())}). If so, give --split-targets."
+    ]
+
+
+def time_warnings(layers: Sequence[Layer]) -> Iterator[str]:
+    for layer in layers:
+        reader = layer.reader
+        if reader.time_doubt:
+            yield f"Times were not read. {reader.time_doubt}"
+        if reader.untimed_rows and reader.time:
+            yield (
+                f"In {reader.table.name}, column {reader.time.column} is not a date in "
+                f"{counted(reader.untimed_rows, 'row')}. They are used, without a time."
+            )
+
+
+def exclusion_warnings(layers: Sequence[Layer], nodes: Nodes) -> Iterator[str]:
+    if not nodes.excluded_count:
+        return
+    seen = np.logical_or.reduce([layer.reader.excluded_seen for layer in layers])
+    absent = nodes.ids().head(nodes.excluded_count).filter(pl.Series(~seen)).sort()
+    if len(absent):
+        yield (
+            f"{len(absent):,} of {counted(nodes.excluded_count, 'excluded ID')} matched no node: "
+            f"{examples(absent)}."
         )

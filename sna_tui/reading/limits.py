@@ -19,7 +19,7 @@ UNPACKED_RATIO = 250
 """How many times its own size an archive may grow, once it is past UNPACKED_FREELY."""
 
 # The peak of reading, ranking and finding communities, as measured on call records.
-_BYTES_PER_PAIR = 110
+_BYTES_PER_PAIR = 120
 _BYTES_PER_NODE = 300
 _ALWAYS_FITS = 200 << 20
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-import numpy as np
 import polars as pl
 
+from sna_tui import threads
 from sna_tui.errors import DataError, UsageError
 from sna_tui.job import Job
 from sna_tui.network import Network
@@ -23,10 +23,9 @@ from sna_tui.reading.formats.detect import is_graph, open_edges
 from sna_tui.reading.guessing.columns import map_columns
 from sna_tui.reading.layer import Layer, read_layer
 from sna_tui.reading.options import Input, Shaping
-from sna_tui.reading.pairs import SOURCE, TARGET
 from sna_tui.reading.receipt import Receipt, input_receipt, row_sum
 from sna_tui.reading.table import unique_names
-from sna_tui.text import counted, suggestion, visible
+from sna_tui.text import suggestion, visible
 
 PREVIEW_ROWS = 20
 
@@ -46,7 +45,7 @@ def preview(input: Input) -> Preview:
     """The first rows, and the named or guessed columns, also when the guess is unsure."""
     if is_graph(input):
         return Preview((), pl.DataFrame())
-    table = open_edges(replace(input, matrix=False) if input.matrix else input)
+    table = open_edges(replace(input, matrix=False))
     rows = table.sample.head(PREVIEW_ROWS)
     if input.matrix:
         return Preview((), rows)
@@ -80,19 +79,21 @@ def _load(inputs: Sequence[Input], shaping: Shaping, job: Job) -> Dataset:
         with _asking_about(index):
             number = index if len(inputs) > 1 else None
             layers.append(read_layer(names[index], number, options, shaping, nodes, assembly, job))
-            warnings += _check_for_lists(layers[-1], first_code, nodes, assembly)
+            warnings += doubts.check_for_lists(layers[-1], first_code, nodes, assembly)
 
     job.begin("Building the network")
     directed, direction = _direction(layers, shaping.directed)
     ids, number_of_code = assembly.number_nodes()
-    with ThreadPoolExecutor(1) as pool:
+    several = names if len(inputs) > 1 else ()
+    with ThreadPoolExecutor(min(2, threads.count())) as pool:
+        edges = pool.submit(
+            assembly.edges, number_of_code, directed, shaping.unweighted, several, job
+        )
         id_warnings = pool.submit(list, doubts.id_warnings(ids))
-        several = names if len(inputs) > 1 else ()
-        edges = assembly.edges(number_of_code, directed, shaping.unweighted, several, job)
-    network = Network(ids, edges, directed)
+    network = Network(ids, edges.result(), directed)
     attributes = join_attributes(layers, shaping.nodes, inputs[0].encoding, ids, nodes)
-    warnings += [*_layer_warnings(layers), *id_warnings.result(), *attributes.warnings]
-    warnings += _unmatched(layers, nodes)
+    warnings += [*doubts.time_warnings(layers), *id_warnings.result(), *attributes.warnings]
+    warnings += doubts.exclusion_warnings(layers, nodes)
     left_out = [name for index, name in enumerate(names) if index not in chosen]
     receipt = Receipt(
         tuple(input_receipt(layer, shaping.weight_map, shaping.unweighted) for layer in layers),
@@ -123,19 +124,19 @@ def _layer_names(inputs: Sequence[Input]) -> tuple[str, ...]:
     """File names without their endings, and with their folder or sheet where they would clash."""
     paths = [PurePath(each.path) for each in inputs]
     stems = [PurePath(path.name.removesuffix(".gz").removesuffix(".zst")).stem for path in paths]
-    names = [
-        "stdin"
-        if stem == "-"
-        else stem
-        if stems.count(stem) == 1
-        else f"{stem}-{each.sheet}"
-        if each.sheet
-        else path.name
-        if [other.name for other in paths].count(path.name) == 1
-        else "-".join(filter(None, (path.parent.name, stem)))
-        for each, path, stem in zip(inputs, paths, stems, strict=True)
-    ]
-    return unique_names(visible(name).replace("|", "-").replace(",", "-") for name in names)
+
+    def name(options: Input, path: PurePath, stem: str) -> str:
+        if stems.count(stem) == 1:
+            return "stdin" if options.path == "-" else stem
+        if options.sheet:
+            return f"{stem}-{options.sheet}"
+        if sum(other.name == path.name for other in paths) == 1:
+            return path.name
+        return "-".join(filter(None, (path.parent.name, stem)))
+
+    # A bar separates layers on an edge, and a comma in --layers.
+    names = map(name, inputs, paths, stems)
+    return unique_names(visible(each).replace("|", "-").replace(",", "-") for each in names)
 
 
 def _chosen(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
@@ -173,60 +174,3 @@ def _direction(layers: Sequence[Layer], asked: bool | None) -> tuple[bool, str]:
     if declared:
         return True, f"Directed, as {declared[0]}"
     return True, "Directed, by default (--undirected if the links are mutual)"
-
-
-def _check_for_lists(layer: Layer, first_code: int, nodes: Nodes, assembly: Assembly) -> list[str]:
-    """Never let a list of recipients pass as one node."""
-    reader = layer.reader
-    if reader.options.split_targets or reader.table.declared.roles:
-        return []
-    ids = nodes.ids()
-    suspect = doubts.may_be_lists(ids).to_numpy(writable=True)
-    suspect[:first_code] = False
-    if not suspect.any():
-        return []
-    if layer.memberships is None:
-        senders = assembly.ends(SOURCE)
-        names_have_separators = bool((suspect & senders).any())
-        suspect &= assembly.ends(TARGET) & ~senders
-    else:
-        suspect &= np.isin(np.arange(len(ids)), layer.memberships[TARGET])
-        names_have_separators = False
-    cells, column = ids.filter(pl.Series(suspect)), reader.ends[not reader.grouped]
-    if found := doubts.find_list(cells, ids):
-        separator = found[1].replace("\n", "\\n")
-        raise NeedsAnswer(
-            f"In {reader.table.name}, column {column} has several recipients in one cell, such "
-            f"as \"{found[0][:80]}\". Give --split-targets '{separator}' to link each of them, or "
-            "--split-targets none if such a cell is one ID."
-        )
-    if names_have_separators or cells.is_empty():
-        return []
-    return [
-        f"{counted(len(cells), 'ID')} in column {column} may list several recipients "
-        f"({doubts.examples(cells.sort())}). If so, give --split-targets."
-    ]
-
-
-def _layer_warnings(layers: Sequence[Layer]) -> Iterator[str]:
-    for layer in layers:
-        reader = layer.reader
-        if reader.time_doubt:
-            yield f"Times were not read. {reader.time_doubt}"
-        if reader.untimed_rows and reader.time:
-            yield (
-                f"In {reader.table.name}, column {reader.time.column} is not a date in "
-                f"{counted(reader.untimed_rows, 'row')}. They are used, without a time."
-            )
-
-
-def _unmatched(layers: Sequence[Layer], nodes: Nodes) -> Iterator[str]:
-    if not nodes.excluded_count:
-        return
-    seen = np.logical_or.reduce([layer.reader.excluded_seen for layer in layers])
-    absent = nodes.ids().head(nodes.excluded_count).filter(pl.Series(~seen)).sort()
-    if len(absent):
-        yield (
-            f"{len(absent):,} of {counted(nodes.excluded_count, 'excluded ID')} matched no node: "
-            f"{doubts.examples(absent)}."
-        )

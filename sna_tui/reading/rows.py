@@ -12,10 +12,12 @@ from sna_tui.reading import verdicts as why
 from sna_tui.reading.background import read_ahead
 from sna_tui.reading.cells.ids import NO_ID, Nodes
 from sna_tui.reading.cells.numbers import NumberColumn, is_missing, word_numbers
+from sna_tui.reading.cells.recipients import as_lists
 from sna_tui.reading.cells.times import TimeColumn, window_end
 from sna_tui.reading.cells.weights import WeightColumn
 from sna_tui.reading.cells.where import Where
 from sna_tui.reading.errors import NeedsAnswer
+from sna_tui.reading.formats.records import SPACES
 from sna_tui.reading.guessing.columns import Mapping
 from sna_tui.reading.options import Input, Shaping
 from sna_tui.reading.pairs import ALWAYS, NEVER
@@ -55,7 +57,7 @@ class RowReader:
         self._time_matters = bool(self._window or options.time)
         self.time = self._time_column()
         self._typed_by_people = table.separator is not None and not table.declared.roles
-        self._headings = nodes.codes(pl.Series(self.ends))
+        *self._headings, self._comment_mark = nodes.codes(pl.Series([*self.ends, "#"]))
 
     def links(self, job: Job, all_columns: bool = False) -> Iterator[Links]:
         self.untimed_rows = 0
@@ -108,7 +110,12 @@ class RowReader:
         sources, targets, rows = ends
         if self._typed_by_people and self.table.header:
             is_heading = (sources == self._headings[0]) & (targets == self._headings[1])
-            verdicts.drop(_any_link(is_heading, rows), why.HEADER)
+            verdicts.drop(why.header_rows(chunk.cells, _any_link(is_heading, rows)), why.HEADER)
+        if self.table.separator == SPACES:
+            verdicts.refuse(
+                _any_link(sources == self._comment_mark, rows),
+                lambda _: "is a comment, but only leading lines may be. Remove it",
+            )
         if self._typed_by_people and is_last:
             verdicts.drop(why.totals_rows(chunk.cells, self.ends), why.TOTALS)
         has_ends = (sources != NO_ID) & (targets != NO_ID)
@@ -139,18 +146,12 @@ class RowReader:
 
     def _ends(self, chunk: Chunk) -> _Ends:
         ends = [chunk.cells[column] for column in self.ends]
-        many = 0 if self.grouped else 1
-        separator = self.options.split_targets
-        if self.grouped and ends[1].dtype == pl.List:
-            many = 1
-        if ends[many].dtype in (pl.List, pl.Array):
-            lists = ends[many].cast(pl.List(pl.String))
-        elif separator and separator.lower() != "none":
-            lists = as_text(ends[many]).str.split(separator.replace("\\n", "\n"))
-        else:
+        # The side that may have several IDs in a cell: the members, or else the targets.
+        many = 0 if self.grouped and ends[1].dtype != pl.List else 1
+        lists = as_lists(ends[many], self.options.split_targets)
+        if lists is None:
             return self._nodes.codes(as_text(ends[0])), self._nodes.codes(as_text(ends[1])), None
-        counts = lists.list.len().fill_null(1).clip(1).to_numpy()
-        rows = np.repeat(np.arange(len(lists)), counts)
+        rows = np.repeat(np.arange(len(lists)), lists.list.len().fill_null(1).clip(1).to_numpy())
         several = self._nodes.codes(lists.explode(empty_as_null=True, keep_nulls=True))
         single = self._nodes.codes(as_text(ends[1 - many]))[rows]
         return (single, several, rows) if many else (several, single, rows)

@@ -59,12 +59,12 @@ class Source:
 
     def head(self) -> bytes:
         """The first bytes, unpacked."""
-        return next((piece for piece, _ in self._pieces(1 << 14)), b"")
+        return next((piece for piece, _ in self.pieces(1 << 14)), b"")
 
     def whole(self) -> bytes:
         """All bytes, unpacked."""
         whole = io.BytesIO()
-        for piece, _ in self._pieces(BLOCK_BYTES):
+        for piece, _ in self.pieces():
             whole.write(piece)
             limits.check_whole(self.name, whole.tell())
         return whole.getvalue()
@@ -103,7 +103,7 @@ class Source:
 
     def _utf8(self, size: int) -> Iterator[tuple[bytes, float]]:
         decoder = codecs.getincrementaldecoder(self._codec)()
-        for piece, share in self._pieces(size):
+        for piece, share in self.pieces(size):
             if self._codec != "utf-8":
                 piece = decoder.decode(piece).encode()
             elif not piece.isascii() or decoder.getstate()[0]:
@@ -120,7 +120,8 @@ class Source:
             "Cyrillic, utf-16 for Excel's Unicode text."
         )
 
-    def _pieces(self, size: int) -> Iterator[tuple[bytes, float]]:
+    def pieces(self, size: int = BLOCK_BYTES) -> Iterator[tuple[bytes, float]]:
+        """The unpacked bytes in pieces, each with the share of the file that has been read."""
         packed = self.packed
         with self._opened() as stream:
             total = max(stream.seek(0, io.SEEK_END), 1)

@@ -100,6 +100,21 @@ def give_reason(reasons: Array, rows: Array, reason: str) -> None:
         reasons += (rows & (reasons == 0)) * np.uint8(REASONS.index(reason))
 
 
+def header_rows(table: pl.DataFrame, same_ends: Array) -> Array:
+    """Of the rows whose ends repeat their headings, those with no number, as a link would have."""
+    if not same_ends.any():
+        return same_ends
+    found = same_ends.copy()
+    headings = set(table.columns)
+    found[same_ends] = [
+        not any(
+            looks_numeric(text := (cell or "").strip()) and text not in headings for cell in row
+        )
+        for row in frame_as_text(table.filter(same_ends)).iter_rows()
+    ]
+    return found
+
+
 def totals_rows(table: pl.DataFrame, id_columns: Sequence[str]) -> Array:
     """The rows at the foot of a table that add it up: "Total", and otherwise only numbers."""
     found = np.zeros(table.height, bool)

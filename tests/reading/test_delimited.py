@@ -42,6 +42,7 @@ SAVED = {
     "reordered": "WEIGHT,To ,FROM\n1234.5,007,Ann Lee\n2,7,007\n0.25,Zoë,7\n",
     "row names of R": HEADER + "\n1,Ann Lee,007,1234.5\n2,007,7,2\n3,7,Zoë,0.25\n",
     "header sorted down": "".join(sorted(CLEAN.splitlines(keepends=True))),
+    "Markdown": "|" + CLEAN.replace("\n", "\n-,-,-\n", 1).replace(",", "|").replace("\n", "|\n|"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "zstd in two frames": zstandard.compress(b"from,to,") + zstandard.compress(CLEAN[8:].encode()),
@@ -57,6 +58,15 @@ def test_joined_files_keep_one_header():
     dataset = read(CLEAN + "\ufeff" + CLEAN)
     assert edges_of(dataset) == {pair: 2 * weight for pair, weight in EDGES.items()}
     assert dataset.receipt.dropped == {"repeated header": 1}
+
+
+def test_a_link_between_nodes_named_like_the_columns_is_no_header():
+    assert edges_of(read("a,b,weight\na,b,2\n")) == {("a", "b"): 2}
+
+
+@pytest.mark.parametrize("text", ["1 2\t0.5\n2 3\t2\n", "1 2 0,5\n2 3 2,0\n"])
+def test_three_numbers_are_three_columns(text):
+    assert edges_of(read(text)) == {("1", "2"): 0.5, ("2", "3"): 2}
 
 
 def test_only_leading_lines_are_comments():
@@ -110,6 +120,8 @@ def test_an_undecodable_byte_is_found_in_a_later_block(monkeypatch):
     [
         (b"", "is empty"),
         (b"from,to\n", "no rows of data"),
+        (b"1 2\n# note\n2 3\n", "line 2 is a comment"),
+        (b"nodedef>name,label\na,A\n", "GDF"),
         (b"ann\nbob\n", "only one column"),
         (bytes(range(256)) * 4, "binary file"),
         (gzip.compress(CLEAN.encode())[:-12], "cut-off archive"),

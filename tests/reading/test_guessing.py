@@ -50,7 +50,17 @@ def test_row_numbers_times_and_relations_are_neither_ends_nor_weights(text):
     assert edges_of(read(text)) == EDGES
 
 
-@pytest.mark.parametrize("text", ["P1,P2\nP3,P4\n", "a,b\nc,d\n", "7,8\n9,10\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P1,P2\nP3,P4\n",
+        "a,b\nc,d\n",
+        "7,8\n9,10\n",
+        "a,b\n",
+        "source,sink\nsource,a\na,sink\n",
+        "ann,bob\nroom1,room2\nbob,cy\n",
+    ],
+)
 def test_a_first_row_like_the_others_is_data(text):
     assert read(text).receipt.used == text.count("\n")
 

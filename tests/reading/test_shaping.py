@@ -37,6 +37,14 @@ def test_several_recipients_are_split_only_on_request():
     assert ("b@x", "b@x;a@x") in edges_of(read(text, split_targets="none"))
 
 
+@pytest.mark.parametrize(("cell", "separator"), [("['b@x', 'c@x']", ","), ("b@x c@x", " ")])
+def test_other_lists_of_recipients(cell, separator):
+    text = f"from;to\na@x;{cell}\n"
+    with pytest.raises(NeedsAnswer, match=f"--split-targets '{separator}'"):
+        read(text)
+    assert set(edges_of(read(text, split_targets=separator))) == {("a@x", "b@x"), ("a@x", "c@x")}
+
+
 def test_a_name_with_a_comma_is_no_list():
     dataset = read('from,to\n"Lee, Ann","Ray, Bob"\n')
     assert (list(edges_of(dataset)), dataset.receipt.warnings) == ([("Lee, Ann", "Ray, Bob")], ())

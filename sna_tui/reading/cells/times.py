@@ -73,6 +73,8 @@ def looks_like_times(values: Sequence[str], name: str = "") -> bool:
     enough = 0.75 * len(values)
     if sum(map(looks_like_date, values)) >= enough:
         return True
+    if words(name) == ("year",):
+        return sum(bool(re.fullmatch(r"[12]\d{3}", value)) for value in values) >= enough
     if sum(bool(re.fullmatch(r"\d{5,}([.,]\d+)?|[\d.]+[eE]\+?\d+", v)) for v in values) < enough:
         return False
     times = _from_numbers(pl.Series(values), _counts_days(name, values))

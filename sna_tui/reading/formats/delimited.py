@@ -17,6 +17,8 @@ _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 """In the order that settles a tie: a comma is more often part of a value than a tab is."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";", "pipe": "|"}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_RULER = re.compile(r"[-+=: ]{3,}")
+"""What Markdown and SQL consoles draw under a header."""
 _SURELY_COMMENT = re.compile(r"\s*([#%]([\s#%=*-]|$)|```|$)")
 _MAYBE_COMMENT = re.compile(r'\s*([#%]|"[#%] |```|$)')
 
@@ -103,6 +105,8 @@ def _survey(lines: Sequence[str], comments: int, separator: str, surveyor: Surve
     found = list(records(body, separator, more=len(lines) > comments + len(body)))
     rows: list[Row] = [[cell.strip() for cell in record.cells] for record in found]
     layout = surveyor.layout(rows, separator)
+    if layout.names and rows[layout.start :] and _RULER.fullmatch("".join(rows[layout.start])):
+        layout = replace(layout, start=layout.start + 1)
     lines_above = found[layout.start - 1].end if layout.start else 0
     return _Reading(separator, layout, rows[layout.start :], comments + lines_above + 1)
 

@@ -22,9 +22,10 @@ _BY_TEXT = {
     "gml": _COMMENTS + r'((creator|version|comment)\s+("[^"]*"|[\d.]+)\s+)*graph\s*\[',
     "pajek": _COMMENTS + r"\*(network|vertices)\b",
     "matrixmarket": r"\s*%%?matrixmarket\s",
-    "konect": r"%\s*(sym|asym|bip)\s",
+    "konect": r"%[ \t]*(sym|asym|bip)\s",
     "jsonl": _COMMENTS + r'\{\s*"',
     "json": _COMMENTS + r'\[\s*(\{\s*"|\[)',
+    "foreign": _COMMENTS + r"(nodedef>|(strict\s+)?(di)?graph\s+[^\r\n,;]*\{|dl[\s,]+nr?\s*=)",
     "edgelist": _COMMENTS + r"\S+ \S+ \{('[^\r\n]*)?\}\s",
 }
 _BY_SUFFIX = {
@@ -116,6 +117,11 @@ def _identified(options: Input) -> tuple[str, Source]:
     suffix = PurePath(re.sub(r"\.(gz|zst)$", "", source.path.name.lower())).suffix
     found = (kind for kind, start in _BY_TEXT.items() if re.match(start, text, re.IGNORECASE))
     kind = next(found, _BY_SUFFIX.get(suffix, "delimited"))
+    if kind == "foreign":
+        raise DataError(
+            f"{source.name} is in GDF, DOT or UCINET's DL, which are not read. Export it as "
+            "GraphML, GEXF or CSV."
+        )
     if kind == "json":
         raise DataError(
             f"{source.name} is one JSON document. Give JSON Lines, with one object a line; "

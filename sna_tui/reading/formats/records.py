@@ -112,9 +112,7 @@ class Cutter:
             data = _single_spaced(data)
             if quoted and data is not block.data:
                 return None
-        elif quoted and self._separator.encode() + b' "' in data:
-            return None
-        if quoted and (data.startswith(b' "') or b'\n "' in data or b'  "' in data):
+        if quoted and self._has_padded_quote(data):
             return None
         first_line = data[: data.find(b"\n")]
         is_plain = first_line.count(self._separator.encode()) == len(self._schema) - 1
@@ -144,6 +142,13 @@ class Cutter:
         named = cells[:, :width] if cells.width > width else cells
         named.columns = self._columns
         return Chunk(named, lines, block.share_read)
+
+    def _has_padded_quote(self, data: bytes) -> bool:
+        """Polars takes a quote after a space for part of the value."""
+        if self._separator == SPACES or b" " not in data or b' "' not in data:
+            return False
+        starts = (self._separator.encode(), b"\n", b" ")
+        return data.startswith(b' "') or any(start + b' "' in data for start in starts)
 
     def _irregular(self, block: Block, more: bool) -> tuple[Chunk, Block]:
         width = len(self._columns)

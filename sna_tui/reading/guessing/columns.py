@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sna_tui.errors import UsageError
 from sna_tui.reading import names
+from sna_tui.reading.cells.numbers import looks_numeric
 from sna_tui.reading.guessing.ends import guess_ends
 from sna_tui.reading.guessing.profile import Profile
 from sna_tui.reading.options import DEFAULT_WEIGHT_MAP, Input
@@ -116,7 +117,11 @@ def _guess_weight(
             [c for c in free if len(c.words) == 1 and c.named(names.WEIGHT_WORDS)],
             [c for c in free if c.named(names.WEIGHT_WORDS) and (c.numeric or has_strengths(c))],
             [c for c in free if has_strengths(c)],
-            [c for c in numbers if _names_a_count(c)],
+            [
+                c
+                for c in free
+                if _names_a_count(c) and not c.timed and any(map(looks_numeric, c.values))
+            ],
         ]
     else:
         ends_at = min((c.place for c in free), default=0)

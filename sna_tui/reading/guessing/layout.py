@@ -8,7 +8,7 @@ from typing import Protocol
 
 from sna_tui.reading.cells.numbers import MISSING, looks_numeric
 from sna_tui.reading.cells.times import CLOCK, looks_like_date
-from sna_tui.reading.names import end_pairs, is_heading
+from sna_tui.reading.names import COUNT_WORDS, TIME_WORDS, WEIGHT_WORDS, end_pairs, is_heading, key
 from sna_tui.reading.options import DEFAULT_WEIGHT_MAP, Input
 
 Row = Sequence[str]
@@ -16,6 +16,8 @@ Row = Sequence[str]
 
 SURVEY_ROWS = 150
 MOST_TITLE_ROWS = 50
+_MEASURE_NAMES = WEIGHT_WORDS | COUNT_WORDS | TIME_WORDS
+_THREE_NUMBERS = re.compile(r"(0|[1-9]\d*) (0|[1-9]\d*) \d+([.,]\d+)?")
 _STRENGTHS = {word.lower() for word, _ in DEFAULT_WEIGHT_MAP}
 
 
@@ -70,6 +72,12 @@ class EdgeSurveyor:
         width, evenness = shape_of(rows)
         # Spaces also stand inside names and times, so they must make the better table.
         fit = evenness * (0.6 if separator == " " else 1) if width > 1 else 0.0
+        if (
+            separator == " "
+            and rows
+            and all(_THREE_NUMBERS.fullmatch(" ".join(row)) for row in rows if row)
+        ):
+            fit = 1.1  # although a tab among the spaces, or a decimal comma, also cuts them in two
         if self._header is not False and not self._matrix:
             named = self._named_row(rows)
             if named is not None:
@@ -95,8 +103,12 @@ class EdgeSurveyor:
             if place != top and any(map(looks_numeric, row)):
                 continue
             ends = next(iter(end_pairs(row)), None)
-            others = [other for other in rows[top:] if other != row]
-            if self._header or ends is None or not _resembles(row, others, ends):
+            if self._header or ends is None:
+                return place
+            # Among full rows, "room1,room2" is a link and only "from,to" a header.
+            if _fills_table(rows[:place], row) and not all(is_heading(row[end]) for end in ends):
+                continue
+            if not _resembles(row, [other for other in rows[top:] if other != row], ends):
                 return place
         return None
 
@@ -105,6 +117,8 @@ class EdgeSurveyor:
         if self._matrix:
             return not first[0] or len(first) < shape_of(below)[0] or _labels_a_matrix(first, below)
         if _heads_own_rows(first, below) or list(first[:3]) == ["", "0", "1"]:
+            return True
+        if self._asked & {cell.casefold() for cell in first} or _heads_values(first, below):
             return True
         seen = {cell for row in below for cell in row}
         if any(
@@ -220,7 +234,13 @@ def _resembles(row: Row, others: Sequence[Row], ends: tuple[int, int]) -> bool:
     """Whether the two ends of this row come back in the others, or are coded like theirs."""
     ids = {other[end] for other in others for end in ends if end < len(other)}
     cells = [row[end] if end < len(row) else "" for end in ends]
-    if any(cell and cell in ids for cell in cells) and not all(map(is_heading, cells)):
+    if _heads_values(row, others):
+        return False
+    if not any(map(any, others)):
+        return not any(map(is_heading, row)) and all(map(_is_coded, cells))
+    # One node may well be named "target".
+    come_back = all if all(map(is_heading, cells)) else any
+    if come_back(cell and cell in ids for cell in cells):
         return True
     if any(map(looks_numeric, row)):
         return any(map(_is_coded, cells)) or all(cell in ids for cell in cells)
@@ -230,10 +250,24 @@ def _resembles(row: Row, others: Sequence[Row], ends: tuple[int, int]) -> bool:
     return coded_alike and not any(map(is_heading, row))
 
 
+def _heads_values(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it has a name such as "weight" above a further column of numbers or times."""
+    return any(
+        place > 1
+        and key(cell) in _MEASURE_NAMES
+        and all(map(is_value, _column(below, place) or ["?"]))
+        for place, cell in enumerate(row[:50])
+    )
+
+
+def _fills_table(rows: Sequence[Row], header: Row) -> bool:
+    return bool(rows) and all(len(row) == len(header) and sum(map(bool, row)) > 1 for row in rows)
+
+
 def _is_amid_data(rows: Sequence[Row], header: int) -> bool:
     """Sorting the lines of a file moves its header down among the data."""
     above, below = rows[:header], [row for row in rows[header + 1 :] if any(row)]
-    if not above or any(len(row) != len(rows[header]) or not any(row) for row in above):
+    if not _fills_table(above, rows[header]):
         return False
     ends = next(iter(end_pairs(rows[header])), (0, len(rows[header]) - 1))
     if not below:
