@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -90,18 +90,26 @@ class Case:
             {self._inward(path): digest for path, digest in hashes.items()},
             baseline,
         )
-        text = json.dumps(_plain(document), ensure_ascii=False, indent=1) + "\n"
-        self._write(text.encode(errors="backslashreplace"))
+        try:
+            content = msgspec.json.encode(_plain(document))
+        except UnicodeEncodeError as error:
+            raise DataError(
+                "A file's name is not valid text, so no case can hold it. Rename it."
+            ) from error
+        self._write(msgspec.json.format(content, indent=1) + b"\n")
         self.recipe, self.hashes, self.baseline = recipe, hashes, baseline
 
     def _write(self, content: bytes) -> None:
         from filelock import FileLock
 
         target = self.path.resolve()
+        lock = target.with_name(f".{target.name}.lock")
         try:
             if not target.parent.is_dir():  # the lock would create it
                 raise DataError(f"There is no folder {target.parent}. Save the case elsewhere.")
-            with FileLock(target.with_name(f".{target.name}.lock"), timeout=5, mode=0o600):
+            with FileLock(lock, timeout=5, mode=0o600), ExitStack() as leaving:
+                if os.name == "posix":  # a waiter notices, and locks a new file
+                    leaving.callback(lock.unlink, missing_ok=True)
                 if self._read() not in (self._seen, None):
                     raise DataError(
                         f"Another program has changed {self.path}, so nothing was saved over it. "
@@ -162,7 +170,7 @@ def is_case(path: Path) -> bool:
 def _plain(document: _Document) -> dict[str, Any]:
     plain = msgspec.to_builtins(document)
     for each in plain["recipe"]["inputs"]:
-        del each["data"]
+        each.pop("data", None)
     return plain
 
 

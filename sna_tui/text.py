@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 
 # Controls, bidi marks, zero-width spaces, line separators and the surrogates of raw file names.
@@ -31,7 +32,9 @@ def shown(value: object) -> str:
     if isinstance(value, float):
         if abs(value) < 1e15 and (value.is_integer() or abs(value) >= 1000):
             return f"{value:,.0f}"
-        return f"{value:.4g}"
+        rounded = f"{value:.4g}"
+        # A column of 0.0004 and 9e-05 is hard to compare by eye.
+        return f"{Decimal(rounded):f}" if 1e-6 <= abs(value) < 1e-4 else rounded
     return visible(value)
 
 

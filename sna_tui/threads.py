@@ -9,12 +9,10 @@ _limit: int | None = None
 
 
 def count() -> int:
-    """The limit if one is set, else the CPUs that this process may run on."""
-    if _limit:
-        return _limit
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The limit if one is set, else the CPUs that affinity and container quotas allow."""
+    import polars as pl
+
+    return _limit or pl.thread_pool_size()
 
 
 def limit(threads: int | None) -> None:

@@ -1,5 +1,6 @@
 """Builders and paths that tests share."""
 
+import csv
 from pathlib import Path
 
 import polars as pl
@@ -41,3 +42,27 @@ def network_of(edges, directed=True, nodes=()):
 
 def from_networkx(graph):
     return network_of(graph.edges(data="weight", default=1), graph.is_directed(), graph.nodes)
+
+
+def planted(role):
+    """The demo's IDs of a role: "leader", "ring" or "call centre"."""
+    table = pl.read_csv(SAMPLES / "planted.csv", infer_schema=False)
+    return set(table.filter(role=role)["node"])
+
+
+def write_edges(path, edges, header=("source", "target", "weight")):
+    with Path(path).open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream).writerows([header[: len(edges[0])], *edges])
+    return path
+
+
+HOSTILE = (
+    "=1+2",
+    "<script>",
+    "a[/b]",
+    "$(id)",
+    "x\x1b[31my",
+    "[@click=app.quit]z[/]",
+    "p\u202eq",
+    'it\'s,"so"',
+)

@@ -6,8 +6,10 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import msgspec
+import numpy as np
 import polars as pl
 
 from sna_tui.algorithms.declaration import Kind
@@ -29,9 +31,11 @@ if TYPE_CHECKING:
     import networkx as nx
 
 FilePath = str | os.PathLike[str]
+Part = TypeVar("Part")
 
 # Keywords are spelled as the flags are; these are the fields that hold them.
 _FIELDS = {"community": "communities", "node": "nodes", "filter": "filters", "hide": "hidden"}
+_TEXT_OPTIONS = {"source", "target", "weight", "time", "group", "member", "since", "until"}
 
 
 def load(*data: object, **options: Any) -> Analysis:
@@ -45,18 +49,19 @@ def load(*data: object, **options: Any) -> Analysis:
     if not isinstance(options.get("exclude", ""), str):
         options["excluded"] = _ids(options.pop("exclude"))
     if not isinstance(options.get("aliases", ""), str):
-        options["merged"] = options.pop("aliases")
-    for key in {"source", "target", "weight", "time", "group", "member", "since", "until"}:
-        options.update({key: str(options[key])} if key in options else {})
+        options["merged"] = tuple(map(_ids, options.pop("aliases")))
+    for key in _TEXT_OPTIONS & options.keys():  # such as a position, or a date
+        options[key] = str(options[key])
     own = {key: options.pop(key) for key in per_input & set(options)}
+    common = _typed(Input, {"path": "", **own})
     inputs = tuple(
-        Input(os.fspath(each), **own)
+        replace(common, path=os.fspath(each))
         if isinstance(each, str | os.PathLike)
-        else Input(f"table{number}" if len(data) > 1 else "table", data=each, **own)
+        else replace(common, path=f"table{number}" if len(data) > 1 else "table", data=each)
         for number, each in enumerate(data, 1)
     )
-    shaping = Shaping(**{key: options.pop(key) for key in shared & set(options)})
-    return Analysis(Session(Recipe(inputs, shaping, Lists(**options)), Job()))
+    shaping = _typed(Shaping, {key: options.pop(key) for key in shared & set(options)})
+    return Analysis(Session(Recipe(inputs, shaping, _typed(Lists, options)), Job()))
 
 
 def open_case(path: FilePath) -> Analysis:
@@ -125,10 +130,10 @@ class Analysis:
         return self._decide("verdict", [node], verdict)
 
     def note(self, node: object, text: str | None) -> Analysis:
-        return self._decide("note", [node], text)
+        return self._decide("note", [node], text and str(text))
 
     def name_community(self, member: object, name: str | None) -> Analysis:
-        return self._decide("community name", [member], name)
+        return self._decide("community name", [member], name and str(name))
 
     def undo(self) -> Analysis:
         self._session.undo(Job())
@@ -210,7 +215,23 @@ def _plain(value: Any) -> Any:
         return tuple(value.items())
     if isinstance(value, pl.DataFrame):
         return tuple(value.iter_rows()) if value.width > 1 else tuple(value.to_series())
+    if isinstance(value, np.generic):
+        return value.item()
     return tuple(map(_plain, value)) if isinstance(value, Iterable) else value
+
+
+def _typed(kind: type[Part], values: Mapping[str, Any]) -> Part:
+    """Check the types here, or a case could be saved that cannot be read back."""
+    several = {field.name for field in fields(kind) if isinstance(field.default, tuple)}  # type: ignore[arg-type]
+    given = {
+        key: (value,) if key in several and not isinstance(value, tuple) else value
+        for key, value in values.items()
+        if value is not None
+    }
+    try:
+        return replace(msgspec.convert(given, kind, strict=False))  # type: ignore[type-var]
+    except msgspec.ValidationError as error:
+        raise UsageError(f"A keyword has the wrong kind of value: {error}.") from error
 
 
 def _ids(nodes: Iterable[object]) -> tuple[str, ...]:
@@ -230,7 +251,7 @@ def _check_keywords(given: Iterable[str], known: set[str]) -> None:
 def _selection(keywords: Mapping[str, Any]) -> Selection:
     _check_keywords(keywords, {*_FIELDS, *(field.name for field in fields(Selection))})
     values = {_FIELDS.get(key, key): _plain(value) for key, value in keywords.items()}
-    for key, value in values.items():
-        if isinstance(getattr(Selection(), key), tuple) and not isinstance(value, tuple):
-            values[key] = () if value is None else (value,)
-    return Selection(**{**values, "nodes": _ids(values.get("nodes", ()))})
+    nodes = values.get("nodes")
+    if nodes is not None:
+        values["nodes"] = _ids(nodes if isinstance(nodes, tuple) else [nodes])
+    return _typed(Selection, values)

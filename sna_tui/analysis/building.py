@@ -28,7 +28,7 @@ def built(recipe: Recipe, sources: Sources, job: Job) -> Study:
         scope = sources.whole(weighed, job)
     focus_notes = []
     for focus in recipe.focus:
-        scope, notes = narrowed(scope, focus, sources, job)
+        scope, notes = narrowed(scope, focus, recipe, sources, job)
         focus_notes += notes
 
     # Lists are matched before any run, so that a wrong one fails at once.
@@ -60,21 +60,21 @@ def built(recipe: Recipe, sources: Sources, job: Job) -> Study:
 
 
 def _golden(recipe: Recipe, scope: Scope, sources: Sources) -> known.Matched:
-    return known.matched("Known leaders", scope, known.ids_in(recipe.lists.golden, scope, sources))
+    entries = known.ids_in(recipe.lists.golden, recipe, scope, sources)
+    return known.matched("Known leaders", scope, entries, may_be_absent=bool(scope.outer))
 
 
 def _fitted(recipe: Recipe, scope: Scope, sources: Sources, job: Job) -> Fit:
     from sna_tui.algorithms.association.fit_weights import fit_weights
 
-    lists = recipe.lists
-    if not (lists.watchlist or lists.watched or lists.golden):
+    watching = recipe.has(Kind.WATCHLIST)
+    if not (watching or recipe.lists.golden):
         raise UsageError("--fit-weights needs something to fit to: --watchlist or --golden.")
     if not scope.dataset.has_words or recipe.shaping.unweighted:
         raise UsageError(
             "--fit-weights chooses numbers for strength words such as Low and High, and this "
             "network's weights do not come from words. Leave it out, or name --weight."
         )
-    watching = bool(lists.watchlist or lists.watched)
     found = (known.watchlist if watching else _golden)(recipe, scope, sources)
 
     def work() -> Fit:

@@ -9,15 +9,18 @@ from sna_tui.analysis.sources import Sources
 from sna_tui.errors import DataError
 from sna_tui.job import Job
 from sna_tui.network import Array, Network
+from sna_tui.recipe.model import Recipe
 from sna_tui.recipe.runs import Focus, Run
 
 
-def narrowed(scope: Scope, focus: Focus, sources: Sources, job: Job) -> tuple[Scope, list[str]]:
+def narrowed(
+    scope: Scope, focus: Focus, recipe: Recipe, sources: Sources, job: Job
+) -> tuple[Scope, list[str]]:
     """The part, and what the user must be told about it."""
     notes = []
     ids = focus.values
     if focus.rule in ("nodes", "file"):
-        entries = ids_in(ids[0], scope, sources) if focus.rule == "file" else ids
+        entries = ids_in(ids[0], recipe, scope, sources) if focus.rule == "file" else ids
         found = matched("Focus", scope, entries)
         ids = found.entries
         notes = [found.note] if found.unmatched else []

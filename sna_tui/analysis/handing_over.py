@@ -22,7 +22,7 @@ from sna_tui.job import Job
 from sna_tui.recipe.command import command_line
 from sna_tui.recipe.selection import Selection
 
-_WITH_METHOD = (".xlsx", ".html", ".json", ".svg", ".png")
+_WITH_METHOD = (".xlsx", ".html")
 """The formats that hold more than the selected table, and are worth the work of the rest."""
 _LEADS_IN_A_REPORT = 25
 
@@ -57,6 +57,7 @@ def write(study: Study, stream: BinaryIO, extension: str, case: Path | None, job
         # The name of the output is left out of its own bytes, so that a copy compares equal.
         command=command_line(study.recipe, f"result{extension}", case.name if case else None),
         raw=selection.raw,
+        names=study.names,
     )
     job.begin("Writing")
     return formats.write(handover, stream, extension)

@@ -16,7 +16,8 @@ from sna_tui.analysis.scope import Scope
 from sna_tui.analysis.sources import Sources
 from sna_tui.errors import DataError, UsageError
 from sna_tui.network import Array
-from sna_tui.reading.lists import clean_id, read_ids, read_labels
+from sna_tui.reading.cells.ids import cleaned
+from sna_tui.reading.lists import read_ids, read_labels
 from sna_tui.recipe.model import Recipe
 
 _NAMED_IN_A_NOTE = 20
@@ -63,15 +64,16 @@ class Matched:
         return f"{note} Not found: {', '.join(named)}." if named else note
 
 
-def matched(title: str, scope: Scope, entries: Sequence[str]) -> Matched:
-    """Raises unless at least one entry names a node."""
+def matched(
+    title: str, scope: Scope, entries: Sequence[str], *, may_be_absent: bool = False
+) -> Matched:
 
     def match() -> Matched:
-        distinct = tuple(dict.fromkeys(filter(None, map(clean_id, entries))))
+        distinct = tuple(dict.fromkeys(filter(None, cleaned(entries))))
         if not distinct:
             raise DataError(f"{title}: the list is empty. Put one ID on each line.")
         found = Matched(title, scope, distinct, scope.numbers(distinct))
-        if not len(found.nodes):
+        if not (len(found.nodes) or may_be_absent):
             raise DataError(
                 f"{found.note} IDs must be written as in the network, leading zeros included."
             )
@@ -80,16 +82,17 @@ def matched(title: str, scope: Scope, entries: Sequence[str]) -> Matched:
     return scope.remember((title, tuple(entries)), match)
 
 
-def ids_in(path: str | None, scope: Scope, sources: Sources) -> list[str]:
-    known = scope.dataset.network.ids
-    return sources.content(path, "ids", lambda file: read_ids(file, known)) if path else []
+def ids_in(path: str | None, recipe: Recipe, scope: Scope, sources: Sources) -> list[str]:
+    return sources.listed(recipe, path, read_ids, scope.dataset.network.ids) if path else []
 
 
 def watchlist(recipe: Recipe, scope: Scope, sources: Sources) -> Matched:
     lists = recipe.lists
     if not (lists.watchlist or lists.watched):
         raise UsageError("This method needs a watchlist. Give --watchlist FILE.")
-    return matched("Watchlist", scope, [*ids_in(lists.watchlist, scope, sources), *lists.watched])
+    return matched(
+        "Watchlist", scope, [*ids_in(lists.watchlist, recipe, scope, sources), *lists.watched]
+    )
 
 
 def labels(recipe: Recipe, scope: Scope, sources: Sources) -> tuple[Matched, KnownGroups]:
@@ -100,8 +103,7 @@ def labels(recipe: Recipe, scope: Scope, sources: Sources) -> tuple[Matched, Kno
     if source in scope.attributes.columns:
         listed = scope.remember(("attribute", source), lambda: _attribute_labels(scope, source))
     elif source:
-        known = scope.dataset.network.ids
-        listed = sources.content(source, "labels", lambda file: read_labels(file, known))
+        listed = sources.listed(recipe, source, read_labels, scope.dataset.network.ids)
     pairs = (*listed, *given)
     return scope.remember(("labels", pairs), lambda: _known_groups(scope, pairs))
 
@@ -113,7 +115,7 @@ def _attribute_labels(scope: Scope, column: str) -> list[tuple[str, str]]:
 
 def _known_groups(scope: Scope, pairs: Sequence[tuple[str, str]]) -> tuple[Matched, KnownGroups]:
     found = matched("Labels", scope, [node for node, _ in pairs])
-    numbers = scope.numbers([clean_id(node) for node, _ in pairs])
+    numbers = scope.numbers([node for node, _ in pairs])
     here = numbers >= 0
     names, groups = np.unique(np.array([label for _, label in pairs])[here], return_inverse=True)
     membership = np.zeros((len(found.nodes), len(names)), bool)

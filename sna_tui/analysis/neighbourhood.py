@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from sna_tui.analysis.outcomes import computed
-from sna_tui.analysis.rows import Table, holding
+from sna_tui.analysis.rows import holding, selected
 from sna_tui.analysis.study import Study
+from sna_tui.analysis.tables import nodes
 from sna_tui.job import Job
 from sna_tui.network import Array, Network
 from sna_tui.recipe.runs import Run
+from sna_tui.recipe.selection import Selection
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,26 +49,20 @@ def ties(network: Network, node: int, count: int) -> list[Tie]:
 
 def nodes_like(study: Study, text: str, most: int) -> list[int]:
     """The nodes with this text in their ID or name: an exact ID first, then by score."""
-    names = {"node": study.network.ids} | ({} if study.names is None else {"name": study.names})
-    found = np.flatnonzero(holding(Table(pl.DataFrame(names)), text, list(names)))
-    if score := study.score():
-        ranks = study.ranks(score)[found]
-        best = np.argpartition(ranks, most)[:most] if len(found) > most else np.arange(len(found))
-        found = found[best[np.lexsort((found[best], ranks[best]))]]
+    everyone = nodes.nodes(study, Selection(), Job())
+    found = holding(everyone, text, everyone.frame.columns[: 1 + (study.names is not None)])
+    best = selected(replace(everyone, keep=found, uncounted=None), Selection(top=most))
     exact = [number for number in study.scope.numbers([text]).tolist() if number >= 0]
-    return list(dict.fromkeys([*exact, *found[:most].tolist()]))
+    return list(dict.fromkeys([*exact, *best.tolist()]))
 
 
-def places_gained(study: Study, before: Study, column: str) -> pl.Series:
-    """How many places each node has risen by a score; null for one that is new."""
-
-    def work() -> pl.Series:
-        numbers = before.network.numbers(study.network.ids)
-        gained = pl.Series(before.ranks(column)[numbers] - study.ranks(column))
-        return gained.scatter(np.flatnonzero(numbers < 0), None)
-
-    owners = [each.owner(column) for each in (study, before)]
-    return study.scope.remember(("gained", column, *(o and o.computed for o in owners)), work)
+def places_gained(study: Study, before: Study, column: str, now: Array) -> list[int | None]:
+    """How many places these nodes have risen by a score; None for one that is new."""
+    then = before.network.numbers(study.network.ids.gather(now))
+    gained = before.ranks(column, then) - study.ranks(column, now)
+    return [
+        places if node >= 0 else None for places, node in zip(gained.tolist(), then, strict=True)
+    ]
 
 
 @dataclass(frozen=True)

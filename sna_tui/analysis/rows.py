@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from sna_tui.analysis.scope import Scope
 from sna_tui.errors import UsageError
 from sna_tui.network import Array
 from sna_tui.recipe.selection import Selection
@@ -34,9 +36,11 @@ class Table:
     communities: Array | None = None
     uncounted: Array | None = None
     """A mask of the rows that do not use up `top`."""
-    ids: pl.Series | None = None
+    scope: Scope | None = None
+    lasting: Mapping[str, Hashable] = field(default_factory=dict)
+    """The columns whose order the scope may keep, each with the result that it is from."""
     numbered: Mapping[str, Array] = field(default_factory=dict)
-    """ID columns as places in `ids`, which sort and search many times faster than their text."""
+    """ID columns as node numbers, which sort and search many times faster than their text."""
     remark: str = ""
     """A sentence that belongs with the table."""
 
@@ -69,11 +73,9 @@ def selected(table: Table, selection: Selection) -> Array:
     masks = [meeting(table, text) for text in selection.filters]
     if table.keep is not None:
         masks.append(table.keep)
-    rows = np.flatnonzero(np.all(masks, axis=0)) if masks else np.arange(table.frame.height)
-    column, ascending = table.order(selection)
-    if column:
-        key = pl.Series(table.numbered[column]) if column in table.numbered else table.frame[column]
-        rows = rows[_stable_order(key.gather(rows) if masks else key, ascending)]
+    rows = _sorted_rows(table, *table.order(selection))
+    if masks:
+        rows = rows[np.logical_and.reduce(masks)[rows]]
     if selection.rows:
         if not 1 <= min(selection.rows) <= max(selection.rows) <= len(rows):
             raise UsageError(f"--rows: the table has {len(rows):,} rows, numbered from 1.")
@@ -85,13 +87,38 @@ def selected(table: Table, selection: Selection) -> Array:
     return rows
 
 
-def _stable_order(key: pl.Series, ascending: bool) -> Array:
-    order = pl.arg_sort_by("key", descending=not ascending, nulls_last=True, maintain_order=True)
-    return key.to_frame("key").select(order).to_series().to_numpy()
+def _sorted_rows(table: Table, column: str | None, ascending: bool) -> Array:
+    if column is None:
+        return np.arange(table.frame.height)
+    key = pl.Series(table.numbered[column]) if column in table.numbered else table.frame[column]
+    work = partial(stable_order, key, ascending)
+    if table.scope and column in table.lasting:
+        return table.scope.remember(("order", table.lasting[column], column, ascending), work)
+    return work()
+
+
+def stable_order(key: pl.Series, ascending: bool) -> Array:
+    """Ties keep their order, and empty cells come last."""
+    if key.dtype not in (pl.Float64, pl.Int32) or key.has_nulls():
+        order = pl.arg_sort_by("k", descending=not ascending, nulls_last=True, maintain_order=True)
+        return key.to_frame("k").select(order).to_series().to_numpy()
+    # Twice as fast for scores: NumPy sorts plain integers with vector instructions. So sort each
+    # number's leading bits with its row packed below them, then mend the few near ties.
+    values = key.to_numpy() * (1.0 if ascending else -1.0) + 0.0
+    row_bits = (1 << len(values).bit_length()) - 1
+    packed = values.view(np.int64)
+    packed = (packed ^ ((packed >> 63) & np.int64(2**63 - 1))) & ~row_bits
+    packed |= np.arange(len(values))
+    packed.sort()
+    rows = (packed & row_bits).astype(np.int32)
+    nearly = values[rows]
+    return rows if (nearly[1:] >= nearly[:-1]).all() else rows[np.argsort(nearly, kind="stable")]
 
 
 def _first(table: Table, rows: Array, count: int, groups: Array | None = None) -> Array:
     """The rows up to the count-th that counts, of all or of each group."""
+    if groups is None:
+        rows = rows[: count + (0 if table.uncounted is None else int(table.uncounted.sum()))]
     counts = np.ones(len(rows), bool) if table.uncounted is None else ~table.uncounted[rows]
     if groups is None:
         return rows[np.cumsum(counts) - counts < min(count, len(rows))]
@@ -121,16 +148,24 @@ def meeting(table: Table, text: str) -> Array:
 
 def holding(table: Table, text: str, columns: Sequence[str]) -> Array:
     """The mask of the rows with this text, in any letter case, in a text column."""
-    pattern = "(?i)" + pl.escape_regex(text)
 
-    def has(values: pl.Series) -> Array:
-        return values.str.contains(pattern).fill_null(False).to_numpy()
+    def has(lowered: pl.Series) -> Array:
+        found = pl.first().str.contains(text.lower(), literal=True).fill_null(False)
+        return (
+            lowered.to_frame()
+            .lazy()
+            .select(found)
+            .collect(engine="streaming")
+            .to_series()
+            .to_numpy()
+        )
 
     mask = np.zeros(table.frame.height, bool)
-    in_ids = None if table.ids is None else has(table.ids)
+    in_ids = has(table.scope.lowered_ids) if table.scope else None
     for name in columns:
         if in_ids is not None and name in table.numbered:
             mask |= in_ids[table.numbered[name]]
         elif table.frame.schema[name] == pl.String and name not in table.unused:
-            mask |= has(table.frame[name])
+            filled = table.frame[name].is_not_null().arg_true()
+            mask[filled.to_numpy()] |= has(table.frame[name].drop_nulls().str.to_lowercase())
     return mask

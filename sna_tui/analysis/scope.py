@@ -11,6 +11,7 @@ import polars as pl
 
 from sna_tui.errors import DataError
 from sna_tui.network import Array, Network
+from sna_tui.reading.cells.ids import cleaned
 from sna_tui.reading.dataset import Dataset
 
 Kept = TypeVar("Kept")
@@ -45,9 +46,14 @@ class Scope:
             return attributes
         return attributes[self.dataset.network.numbers(self.network.ids)]
 
+    @cached_property
+    def lowered_ids(self) -> pl.Series:
+        """For searching. Unlike the sorted IDs, their bytes lie in order, which is far faster."""
+        return self.network.ids.str.to_lowercase()
+
     def numbers(self, ids: Sequence[str]) -> Array:
-        """As `Network.numbers`, where a merged ID finds the node that it went into."""
-        return self.network.numbers([self.aliases.get(each, each) for each in ids])
+        """As `Network.numbers`, for IDs as typed. A merged one finds the node that it went into."""
+        return self.network.numbers([self.aliases.get(each, each) for each in cleaned(ids)])
 
     def found(self, ids: Sequence[str]) -> Array:
         """The numbers of IDs that must all be here."""

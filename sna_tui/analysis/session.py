@@ -81,7 +81,7 @@ class Session:
         return self._travel(self._future, self._past, job)
 
     def focus(self, focus: Focus, job: Job) -> None:
-        part, _ = narrowed(self.study.scope, focus, self._sources, job)
+        part, _ = narrowed(self.study.scope, focus, self.recipe, self._sources, job)
         kinds = {"watchlist": Kind.WATCHLIST, "labels": Kind.LABELS}
         absent = [
             kinds.get(name)

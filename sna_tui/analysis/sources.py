@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import polars as pl
+
 from sna_tui.analysis.scope import Scope
 from sna_tui.case import sha256
 from sna_tui.errors import DataError, SnaError
@@ -26,7 +28,7 @@ _READINGS_KEPT = 3
 class Sources:
     def __init__(self) -> None:
         self._scopes: dict[Hashable, Scope] = {}
-        self._contents: dict[tuple[str, str], Any] = {}
+        self._contents: dict[tuple[str, Hashable], Any] = {}
         self._stamps: dict[str, Hashable] = {}
 
     def whole(self, recipe: Recipe, job: Job) -> Scope:
@@ -38,7 +40,15 @@ class Sources:
         self._scopes = dict([*older[1 - _READINGS_KEPT :], (key, scope)])
         return scope
 
-    def content(self, path: str, kind: str, read: Callable[[str], Content]) -> Content:
+    def listed(
+        self, recipe: Recipe, path: str, read: Callable[..., Content], *known: pl.Series
+    ) -> Content:
+        """The entries of a list file, by one of the readers of lists."""
+        encoding = recipe.list_encoding
+        kind = (read, bool(known), encoding)
+        return self._content(path, kind, lambda file: read(file, *known, encoding=encoding))
+
+    def _content(self, path: str, kind: Hashable, read: Callable[[str], Content]) -> Content:
         if (path, kind) not in self._contents:
             self._contents[path, kind] = read(self._unchanged(path))
         return self._contents[path, kind]
@@ -56,15 +66,15 @@ class Sources:
         files = [
             path for path in recipe.paths if (path, "sha256") in self._contents or _stamp(path)
         ]
-        return {path: self.content(path, "sha256", digest) for path in files}
+        return {path: self._content(path, "sha256", digest) for path in files}
 
     def _with_lists(self, recipe: Recipe) -> Shaping:
         shaping, lists = recipe.shaping, recipe.lists
         excluded, merged = shaping.excluded, shaping.merged
         if lists.exclude:
-            excluded = (*self.content(lists.exclude, "ids", read_ids), *excluded)
+            excluded = (*self.listed(recipe, lists.exclude, read_ids), *excluded)
         if lists.aliases:
-            merged = (*self.content(lists.aliases, "aliases", read_aliases), *merged)
+            merged = (*self.listed(recipe, lists.aliases, read_aliases), *merged)
         aliases = _followed_through(dict(merged))
         excluded = tuple(dict.fromkeys(aliases.get(each, each) for each in excluded))
         return replace(shaping, excluded=excluded, merged=tuple(aliases.items()))

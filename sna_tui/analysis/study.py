@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,13 +17,11 @@ from sna_tui.analysis.outcomes import Outcome, of_kind
 from sna_tui.analysis.scope import Scope
 from sna_tui.errors import UsageError
 from sna_tui.network import Array, Network
-from sna_tui.recipe.model import Pairs, Recipe
+from sna_tui.recipe.model import SCORING, Pairs, Recipe
 from sna_tui.text import counted, suggestion
 
 if TYPE_CHECKING:
     from sna_tui.algorithms.association.fit_weights import Fit
-
-SCORING = (Kind.WATCHLIST, Kind.RANKING, Kind.CLIQUES, Kind.LABELS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,16 +121,13 @@ class Study:
         places = sorted(texts)
         return column.scatter(places, [texts[place] for place in places]) if texts else column
 
-    def ranks(self, column: str) -> Array:
-        """Each node's place by a score, from 1. Equal scores share a place."""
+    def ranks(self, column: str, nodes: Sequence[int] | Array) -> Array:
+        """The places of these nodes by a score, from 1. Equal scores share a place."""
         owner = self.owner(column)
         assert owner
-
-        def work() -> Array:
-            ranks = owner.columns[column].rank("min", descending=True)
-            return ranks.fill_null(len(ranks)).to_numpy().astype(np.int64)
-
-        return self.scope.remember(("ranks", owner.computed, column), work)
+        scores = owner.columns[column].to_numpy()
+        rising = self.scope.remember(("rising", owner.computed, column), lambda: np.sort(scores))
+        return len(rising) + 1 - np.searchsorted(rising, scores[np.asarray(nodes, int)], "right")
 
     @property
     def receipt(self) -> list[str]:
@@ -149,9 +145,22 @@ class Study:
         return [
             *self.scope.dataset.receipt.warnings,
             *self.focus_notes,
+            *self._absent_decisions(),
             *([self.fit.note] if self.fit else []),
             *(found.note for found in self.lists.values()),
             *(f"{each.name}: {note}" for each in self.outcomes for note in each.result.notes),
+        ]
+
+    def _absent_decisions(self) -> list[str]:
+        decisions, scope = self.recipe.decisions, self.scope
+        judged = [node for node, _ in (*decisions.verdicts, *decisions.notes)]
+        whole = replace(scope, network=scope.dataset.network)
+        absent = set(compress(judged, whole.numbers(judged) < 0)) - set(scope.excluded)
+        if not absent:
+            return []
+        some = ", ".join(sorted(absent)[:5])
+        return [
+            f"Verdicts or notes are kept on {counted(len(absent), 'ID')} not in this input: {some}."
         ]
 
 

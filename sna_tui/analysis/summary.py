@@ -39,9 +39,8 @@ def summary(study: Study, *, timed: bool = True) -> dict[str, Any]:
 
 def golden_found(study: Study, top: int | None) -> dict[str, dict[str, int]]:
     """The known leaders in each ranking's top, which by default is as long as their list."""
-    if (golden := study.lists.get("golden")) is None:
+    if (golden := study.lists.get("golden")) is None or not (known := len(golden.nodes)):
         return {}
-    known = len(golden.nodes)
     found = {}
     for each in of_kind(study.outcomes, Kind.WATCHLIST, Kind.RANKING, Kind.CLIQUES):
         leaders = selected(Table(study.nodes, each.column), Selection(top=top or known))

@@ -55,7 +55,7 @@ def sections() -> Iterator[tuple[str, list[Option]]]:
 
     def of_recipe(group: tuple[flags.Flag, ...]) -> list[Option]:
         return [
-            (f.key, f.name, f.value, f.help, f.repeats or (f.part == "inputs" and bool(f.value)))
+            (f.key, f.name, f.value, f.help, bool(f.gather or (f.part == "inputs" and f.value)))
             for f in group
         ]
 

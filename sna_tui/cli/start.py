@@ -8,12 +8,13 @@ from typing import Any
 
 from sna_tui import __version__, samples, threads
 from sna_tui.algorithms.catalogue import ALGORITHMS
+from sna_tui.algorithms.declaration import Kind
 from sna_tui.case import Case
 from sna_tui.errors import DataError, UsageError
 from sna_tui.reading.options import Input
 from sna_tui.recipe.command import RUN_FLAGS, flag_of, with_files, with_flags, with_runs
 from sna_tui.recipe.flags import PARAMETERS
-from sna_tui.recipe.model import Recipe
+from sna_tui.recipe.model import SCORING, Recipe
 from sna_tui.recipe.runs import Run
 from sna_tui.recipe.selection import TABLES
 
@@ -29,7 +30,7 @@ def start(options: dict[str, Any]) -> int:
     if not headless:
         _check_terminal(options)
     case = Case(options["case"]) if "case" in options else None
-    recipe = _recipe(options, case)
+    recipe = recipe_of(options, case)
     if not recipe.inputs and (headless or case):
         lacking = f"There is no case {case.path} yet. " if case else ""
         raise UsageError(f"{lacking}Name a file to read, or - for standard input, or try --demo.")
@@ -74,7 +75,7 @@ def _answer(options: dict[str, Any]) -> str | None:
     return None
 
 
-def _recipe(options: dict[str, Any], case: Case | None) -> Recipe:
+def recipe_of(options: dict[str, Any], case: Case | None) -> Recipe:
     files = [samples.DEMO] * ("demo" in options) + list(options.get("files", ()))
     if files.count("-") > 1:
         raise UsageError("Standard input can be read only once. Give - once.")
@@ -84,9 +85,10 @@ def _recipe(options: dict[str, Any], case: Case | None) -> Recipe:
         for name, parameter in PARAMETERS.items()
         if f"parameter_{name}" in options
     }
-    named = {flag: options.get(flag[2:], ()) for flag in RUN_FLAGS}
-    recipe = with_runs(recipe, named, shared)
-    for name in sorted(shared.keys() - {"seed", "exact"}):
+    recipe = with_runs(recipe, options, shared)
+    if not ("headless" in options or (case and case.recipe) or recipe.has(*SCORING)):
+        recipe = recipe.having(Kind.RANKING)  # the app opens on a ranked table
+    for name in sorted(shared.keys() - {"seed"}):
         if not any(name in run.settings for run in recipe.runs):
             takers = ", ".join(
                 each.name for each in ALGORITHMS if PARAMETERS[name] in each.parameters

@@ -200,7 +200,7 @@ class _Sheet:
         row, span = mark.cells
         label = scene.label(cursor, self.width, self.ellipsis)
         if group and not scene.of_communities:
-            label += f" in {scene.group_name(group)}"
+            label += f", group {scene.group_name(group)}"
         rightward = self.width - span.stop >= min(span.start, cell_len(label) + 1)
         label = clipped(
             label, (self.width - span.stop if rightward else span.start) - 1, self.ellipsis

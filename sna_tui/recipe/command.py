@@ -22,6 +22,10 @@ RUN_FLAGS = {
     "--communities": (Kind.PARTITION, Kind.CLIQUES),
     "--method": (Kind.WATCHLIST, Kind.LABELS),
 }
+_IMPLYING = {
+    Kind.WATCHLIST: ("lists_watchlist", "lists_watched"),
+    Kind.LABELS: ("lists_labels", "lists_labelled"),
+}
 
 
 def with_files(recipe: Recipe, paths: Sequence[str]) -> Recipe:
@@ -44,9 +48,10 @@ def with_flags(recipe: Recipe, given: Mapping[str, Any]) -> Recipe:
         if flag.part == "inputs":
             recipe = replace(recipe, inputs=_with_each(recipe.inputs, flag, value))
             continue
-        if flag.repeats:
-            added = (flag.read(text, flag.name) for text in value)
-            value = tuple(dict.fromkeys([*_value(recipe, flag), *added]))
+        if flag.gather:
+            value = flag.gather(
+                _value(recipe, flag), (flag.read(text, flag.name) for text in value)
+            )
         elif isinstance(value, str):
             value = flag.read(value, flag.name)
         change = {flag.field: value}
@@ -70,23 +75,20 @@ def _with_each(inputs: Sequence[Input], flag: Flag, given: Any) -> tuple[Input, 
     return tuple(replace(each, **change) for each, change in zip(inputs, changes, strict=True))
 
 
-def with_runs(
-    recipe: Recipe, named: Mapping[str, Sequence[str]], shared: Mapping[str, object]
-) -> Recipe:
+def with_runs(recipe: Recipe, given: Mapping[str, Any], shared: Mapping[str, object]) -> Recipe:
     """Add the runs named by each of RUN_FLAGS, and those that the other flags imply."""
     runs = []
-    for flag, texts in named.items():
-        for text in filter(str.strip, ",".join(texts).split(",")):
+    for flag in RUN_FLAGS:
+        for text in filter(str.strip, ",".join(given.get(flag[2:], ())).split(",")):
             run = Run.parse(text, shared)
             if run.kind not in RUN_FLAGS[flag]:
                 raise UsageError(f"{run.name} goes with {flag_of(run)}, not with {flag}.")
             runs.append(run)
     recipe = recipe.running(*runs)
-    if recipe.lists.watchlist or recipe.lists.watched:
-        recipe = recipe.having(Kind.WATCHLIST)
-    if recipe.lists.labels or recipe.lists.labelled:
-        recipe = recipe.having(Kind.LABELS)
-    if recipe.lists.golden or not recipe.runs:
+    for kind, keys in _IMPLYING.items():
+        if not given.keys().isdisjoint(keys):
+            recipe = recipe.having(kind)
+    if not recipe.runs:
         recipe = recipe.having(Kind.RANKING)
     recipe = recipe.serving(recipe.selection)
     tuned = [run if run in runs else run.but(**run.among(shared)) for run in recipe.runs]
@@ -104,7 +106,8 @@ def command_line(recipe: Recipe, out: str | None, case: str | None = None) -> st
         for flag in RUN_FLAGS:
             if runs := [str(run) for run in recipe.runs if flag_of(run) == flag]:
                 words += [flag, ",".join(runs)]
-        words += _flag_words(recipe, FLAGS)
+        idle = [key for kind, keys in _IMPLYING.items() if not recipe.has(kind) for key in keys]
+        words += _flag_words(recipe, [flag for flag in FLAGS if flag.key not in idle])
     if out:
         words += ["--out", out]
     return " ".join(["sna-tui", *map(_quoted, words)])
@@ -132,7 +135,7 @@ def _flag_words(recipe: Recipe, flags: Iterable[Flag]) -> Iterator[str]:
         elif (value := _value(recipe, flag)) == _value(Recipe(), flag):
             continue
         else:
-            values = list(value) if flag.repeats else [value]
+            values = list(value) if flag.gather else [value]
         for value in values:
             if flag.value:
                 yield from (flag.name, "" if value is None else flag.write(value))

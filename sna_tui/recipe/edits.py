@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from sna_tui.recipe.model import Recipe, assigned
+from sna_tui.algorithms.declaration import Kind
+from sna_tui.recipe.model import SCORING, Recipe, assigned
 from sna_tui.recipe.runs import Focus, Run
 
 Edit = Callable[[Recipe], Recipe]
@@ -66,7 +67,9 @@ def focusing(focus: Focus, dropped: Sequence[Run] = ()) -> Edit:
         step = replace(focus, outer_runs=recipe.runs)
         runs = tuple(run for run in recipe.runs if run not in dropped)
         partition = None if dropped else recipe.partition
-        return replace(recipe, focus=(*recipe.focus, step), runs=runs, partition=partition)
+        narrowed = replace(recipe, focus=(*recipe.focus, step), runs=runs, partition=partition)
+        lost_its_scores = recipe.has(*SCORING) and not narrowed.has(*SCORING)
+        return narrowed.having(Kind.RANKING) if lost_its_scores else narrowed
 
     return edit
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -23,7 +23,8 @@ class Flag:
     value: str
     """The placeholder in the help. A switch has none, and "N" takes a whole number."""
     help: str
-    repeats: bool = False
+    gather: Callable[[Iterable[Any], Iterable[Any]], tuple[Any, ...]] | None = None
+    """For a flag that may be repeated: how its values join those that a case already holds."""
     read: Reader = lambda text, flag: text
     write: Callable[[Any], str] = str
 
@@ -62,7 +63,15 @@ def _one_of(*choices: str) -> Reader:
     return read
 
 
-_PAIRS: dict[str, Any] = {"repeats": True, "read": _pair, "write": joined}
+def _distinct(held: Iterable[Any], given: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys([*held, *given]))
+
+
+def _latest(held: Iterable[Any], given: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(dict([*held, *given]).items())
+
+
+_PAIRS: dict[str, Any] = {"gather": _latest, "read": _pair, "write": joined}
 _NUMBERS: dict[str, Any] = {"read": whole_numbers, "write": joined}
 
 # fmt: off
@@ -92,6 +101,7 @@ READING = (
     Flag("lists", "exclude", "--exclude", "FILE", "Leave these nodes out, one ID a line."),
     Flag("lists", "aliases", "--aliases", "FILE", "Rows of an ID and the ID that it stands for."),
     Flag("inputs", "encoding", "--encoding", "NAME", "The text encoding. Default: UTF-8."),
+    Flag("lists", "encoding", "--list-encoding", "NAME", "The encoding of ID lists and labels, if it is not that one."),
     Flag("inputs", "separator", "--separator", "CHAR", "What parts the columns."),
     Flag("inputs", "header", "--header/--no-header", "", "Whether the first row names the columns."),
     Flag("inputs", "sheet", "--sheet", "NAME", "The sheet of a workbook."),
@@ -100,19 +110,19 @@ READING = (
 )
 ANALYSIS = (
     Flag("lists", "watchlist", "--watchlist", "FILE", "Known-bad IDs. Adds A_watchlist."),
-    Flag("lists", "watched", "--watch", "ID", "One more ID on the watchlist.", repeats=True),
+    Flag("lists", "watched", "--watch", "ID", "One more ID on the watchlist.", gather=_distinct),
     Flag("lists", "labels", "--labels", "FILE", "node,label rows, or a node attribute. Adds A_<label> and predicted."),
-    Flag("lists", "labelled", "--label", "ID,LABEL", "One more labelled node.", **_PAIRS),
+    Flag("lists", "labelled", "--label", "ID,LABEL", "One more labelled node.", **_PAIRS | {"gather": _distinct}),
     Flag("lists", "golden", "--golden", "FILE", "Known leaders: reports how many each ranking has in its --top."),
     Flag("recipe", "fit_weights", "--fit-weights", "", "Choose the Low/Medium/High values by cross-validation."),
     Flag("recipe", "focus", "--focus", "PART", f"Work on a part: {FOCUS_FORMS}.",
-         repeats=True, read=lambda text, flag: Focus.parse(text)),
+         gather=lambda held, given: tuple(given), read=lambda text, flag: Focus.parse(text)),
     Flag("recipe", "partition", "--partition", "COL", "The C_ column that community options use. Default: the first."),
 )
 DECISIONS = (
-    Flag("shaping", "excluded", "--exclude-node", "ID", "Leave this node out.", repeats=True),
+    Flag("shaping", "excluded", "--exclude-node", "ID", "Leave this node out.", gather=_distinct),
     Flag("shaping", "merged", "--merge", "ID,INTO", "Treat the first ID as the second.", **_PAIRS),
-    Flag("decisions", "not_services", "--not-service", "ID", "Stop proposing this node as a service.", repeats=True),
+    Flag("decisions", "not_services", "--not-service", "ID", "Stop proposing this node as a service.", gather=_distinct),
     Flag("decisions", "verdicts", "--verdict", "ID,VERDICT", "escalated, cleared or watch.", **_PAIRS),
     Flag("decisions", "notes", "--note", "ID,TEXT", "A note on a node.", **_PAIRS),
     Flag("decisions", "community_names", "--name", "ID,NAME", "Name the community that this node is in.", **_PAIRS),
@@ -124,12 +134,12 @@ OUTPUT = (
     Flag("selection", "ascending", "--ascending/--descending", "", "Default: scores and counts fall, all else rises."),
     Flag("selection", "per_community", "--per-community", "N", "Only the first N nodes of each community."),
     Flag("selection", "communities", "--community", "3,7", "Only these communities.", **_NUMBERS),
-    Flag("selection", "nodes", "--node", "ID", "Only this node, or the node that a table is about.", repeats=True),
+    Flag("selection", "nodes", "--node", "ID", "Only this node, or the node that a table is about.", gather=_distinct),
     Flag("selection", "clique", "--clique", "N", "Only this clique."),
-    Flag("selection", "compare", "--compare", "COL", "One of the two partitions for --table moved.", repeats=True),
-    Flag("selection", "filters", "--filter", "EXPR", "Only rows that meet a SQL condition, or hold a text.", repeats=True),
+    Flag("selection", "compare", "--compare", "COL", "One of the two partitions for --table moved.", gather=_distinct),
+    Flag("selection", "filters", "--filter", "EXPR", "Only rows that meet a SQL condition, or hold a text.", gather=_distinct),
     Flag("selection", "rows", "--rows", "1,4", "Only these rows of the sorted table.", **_NUMBERS),
-    Flag("selection", "hidden", "--hide", "COL", "Leave this column out.", repeats=True),
+    Flag("selection", "hidden", "--hide", "COL", "Leave this column out.", gather=_distinct),
     Flag("selection", "explain", "--explain", "", "Add a why column."),
     Flag("selection", "score", "--score", "COL", "The score to explain. Default: the sort column, else the first."),
     Flag("selection", "picture", "--picture", "NAME", "What an SVG or PNG shows: map, partitions or embedding."),

@@ -16,6 +16,7 @@ from sna_tui.text import suggestion
 Pairs = tuple[tuple[str, str], ...]
 
 VERDICTS = ("escalated", "cleared", "watch")
+SCORING = (Kind.WATCHLIST, Kind.RANKING, Kind.CLIQUES, Kind.LABELS)
 DEFAULT_RUNS = {
     Kind.RANKING: "pagerank",
     Kind.PARTITION: "leiden",
@@ -45,6 +46,8 @@ class Lists:
     golden: str | None = None
     exclude: str | None = None
     aliases: str | None = None
+    encoding: str | None = None
+    """Of these files; that of the first input when None."""
 
 
 @dataclass(frozen=True)
@@ -117,8 +120,8 @@ class Recipe:
         if selection.table == "communities" or selection.communities or selection.per_community:
             recipe = recipe.having(Kind.PARTITION)
         cut = selection.per_community or (selection.top and selection.table == "nodes")
-        wants_score = (cut and not selection.sort) or selection.explain
-        if wants_score and not recipe.has(Kind.WATCHLIST, Kind.LABELS, Kind.CLIQUES):
+        wants_score = (cut and not selection.sort) or selection.explain or self.lists.golden
+        if wants_score and not recipe.has(*SCORING):
             recipe = recipe.having(Kind.RANKING)
         return recipe
 
@@ -137,6 +140,10 @@ class Recipe:
                 for step in self.focus
             ),
         )
+
+    @property
+    def list_encoding(self) -> str | None:
+        return self.lists.encoding or self.inputs[0].encoding
 
     @property
     def paths(self) -> list[str]:

@@ -28,7 +28,7 @@ def _node(study: Study, node: int, width: int) -> list[Text]:
     cells = study.nodes.row(node, named=True)
     lines = look.wrapped(cells.pop("node"), width, look.HEADING)
     for score in study.score_columns[:_SHORT]:
-        cells[score] = f"{look.safe(cells[score])}  #{study.ranks(score)[node]:,}"
+        cells[score] = f"{look.safe(cells[score])}  #{study.ranks(score, [node])[0]:,}"
     lines += _fields(cells, width)
     lines += [Text(), Text(counted(contact_count(network, node), "contact"), "bold")]
     for tie in ties(network, node, _CONTACTS):

@@ -81,7 +81,7 @@ def _above(error: BaseException | None, seen: Preview | None, width: int) -> lis
         ]
         grid.place(rows, width)
         grid.current = -1
-        lines += [grid.header(), *map(grid.row, rows)]
+        lines += [*grid.header(), *map(grid.row, rows)]
     return [*lines, Text()]
 
 

@@ -28,10 +28,8 @@ if TYPE_CHECKING:
 
 Lines = Iterator[Text | Link]
 
-_SERVICES = (
-    "Nothing is left out by itself, since a fraud dialler looks the same. x excludes, K keeps."
-)
-_LOOK_ALIKES = "Nothing merges by itself. M merges the node into the one that it looks like."
+_SERVICES = "Nothing is excluded by itself, since a fraud dialler looks the same."
+_LOOK_ALIKES = "Nothing merges by itself. M merges a node into the one that it looks like."
 
 
 def _table(space: Workspace, title: str, aside: str, table: str, hint: str = "") -> Link:

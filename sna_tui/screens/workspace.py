@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -58,7 +59,7 @@ class Workspace(Screen[None], inherit_bindings=False):
         self.session, self.jobs, self.opening, self.out = session, jobs, opening, out
         self.study: Study = session.study
         self.before: Study | None = None
-        """The study before the network last changed, to show who rose and fell."""
+        """The study last seen before the network changed, to show who rose and fell."""
         self.marks: dict[str, None] = {}
         self.case_offered = False
         self.tab = "Nodes"
@@ -77,6 +78,7 @@ class Workspace(Screen[None], inherit_bindings=False):
         }
         self._views = Container(id="views")
         self._message = ""
+        self._bars_due = False
         self._detail_timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -89,12 +91,18 @@ class Workspace(Screen[None], inherit_bindings=False):
         """Show what the command line asked for."""
         self.jobs.on_change = self.draw_bars
         await self._enter()
+        threading.Thread(target=self._get_ready, daemon=True).start()
         if asked and (asked := replace(asked, explain=False, raw=False)) != Selection():
             await self.open_table(f"{asked.table.capitalize()}, as asked", asked)
         if repointed:
             await self.open_table("Changes since the earlier input", Selection("changes"))
         if warnings := self.study.scope.dataset.receipt.warnings:
             self.say(f"The receipt (1) has a warning: {warnings[0]}")
+
+    def _get_ready(self) -> None:
+        """Work out what the first search and the first tree would otherwise wait for."""
+        network = self.study.network
+        _ = self.study.scope.lowered_ids, network.incoming, network.contacts
 
     @property
     def view(self) -> View:
@@ -210,7 +218,8 @@ class Workspace(Screen[None], inherit_bindings=False):
             return
         self.study, trail = new, self.trail
         if new.scope is not old.scope:
-            self.before = old if len(old.recipe.focus) == len(new.recipe.focus) else None
+            seen = self.nodes_view.study
+            self.before = seen if len(seen.recipe.focus) == len(new.recipe.focus) else None
         partitions = [each.partition and each.partition.computed for each in (old, new)]
         if new.scope is not old.scope or (partitions[0] and partitions[0] != partitions[1]):
             trail = list(takewhile(lambda view: view.follows_network, trail))
@@ -226,8 +235,12 @@ class Workspace(Screen[None], inherit_bindings=False):
             self.say("")
 
     def draw_bars(self) -> None:
-        if not self.is_attached:
-            return
+        """Once, however often one key asks for it."""
+        if not self._bars_due:
+            self._bars_due = self.call_later(self._draw_bars)
+
+    def _draw_bars(self) -> None:
+        self._bars_due = False
         width, bars, view = self.app.size.width, self._bars, self.view
         titles = [each.title for each in self.trail]
         bars["tabs"].show([status.tab_line(self.tab)])
@@ -243,9 +256,10 @@ class Workspace(Screen[None], inherit_bindings=False):
             self._detail_timer = self.set_timer(_DETAIL_DELAY, self._draw_detail)
 
     def _hinted_keys(self) -> list[keys.Key]:
-        """The commands that suit this view come first, then the view's own keys."""
-        order = {each.binding.action: each.prominence for each in COMMANDS.values()}
-        return sorted(keys.active_keys(self), key=lambda key: -order.get(key.binding.action, 1))
+        """Those that matter most here come first."""
+        order = {each.binding.action: each.prominence(self) for each in COMMANDS.values()}
+        own = self.view.prominence
+        return sorted(keys.active_keys(self), key=lambda key: -order.get(key.binding.action, own))
 
     def _draw_detail(self) -> None:
         self._bars["detail"].show(detail(self.view, _DETAIL_WIDTH - 2))

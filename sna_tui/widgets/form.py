@@ -80,6 +80,7 @@ class Form(Dialog):
         verb: str = "apply",
         above: Callable[[int], list[Text]] = lambda width: [],
         below: Callable[[Values], str] | None = None,
+        foot_height: int = 3,
         closed: Then | None = None,
     ) -> None:
         moves = "↑↓ field · " * (len(fields) > 1) + "←→ change · " * any(f.choices for f in fields)
@@ -89,7 +90,7 @@ class Form(Dialog):
         self._inputs = [_Choice(each) if each.choices else _text_field(each) for each in fields]
         self._labels = [Lines() for _ in fields]
         self._foot = Lines()
-        self._foot_height = 8 if below else 3
+        self._foot_height = foot_height
 
     @property
     def values(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from sna_tui.widgets import look
 
 _NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "space": "Space"}
-_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn"}
+_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn", "at": "@", "slash": "/", "minus": "-", "plus": "+"}
 
 
 @dataclass(frozen=True)

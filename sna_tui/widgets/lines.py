@@ -1,4 +1,4 @@
-"""Widgets that draw only the visible lines, and send only those that changed."""
+"""Widgets that draw only the visible lines, and send only the cells that changed."""
 
 from typing import ClassVar
 
@@ -9,6 +9,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+_NEAR = 24
+
 
 class Lines(Widget):
     ALLOW_SELECT = False
@@ -16,19 +18,38 @@ class Lines(Widget):
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.lines: list[Text] = []
+        self._drawn: dict[int, Strip] = {}
 
     def show(self, lines: list[Text]) -> None:
         old, self.lines = self.lines, lines
         for y in range(max(len(old), len(lines))):
-            same = y < min(len(old), len(lines)) and old[y] == lines[y]
-            if not (same and old[y].style == lines[y].style):
-                self.refresh(Region(0, y, self.size.width, 1))
+            kept = y < min(len(old), len(lines)) and old[y] == lines[y]
+            if y in self._drawn and not (kept and old[y].style == lines[y].style):
+                before = self._drawn.pop(y)
+                for start, stop in _differences(before, self.render_line(y)):
+                    self.refresh(Region(start, y, stop - start, 1))
 
     def render_line(self, y: int) -> Strip:
         base, width = self.rich_style, self.size.width
-        line = Text.assemble(self.lines[y]) if y < len(self.lines) else Text()
-        strip = Strip(line.render(self.app.console)).apply_style(base)
-        return strip.adjust_cell_length(width, base).simplify()
+        if y not in self._drawn or self._drawn[y].cell_length != width:
+            line = Text.assemble(self.lines[y]) if y < len(self.lines) else Text()
+            strip = Strip(line.render(self.app.console)).apply_style(base)
+            self._drawn[y] = strip.adjust_cell_length(width, base).simplify()
+        return self._drawn[y]
+
+
+def _differences(before: Strip, after: Strip) -> list[list[int]]:
+    """The spans of cells that differ. Near ones are joined, since each costs an escape to reach."""
+    old, new = ([(c, hash(s.style)) for s in strip for c in s.text] for strip in (before, after))
+    if not len(old) == len(new) == before.cell_length == after.cell_length:  # wide characters
+        return [[0, max(before.cell_length, after.cell_length)]]
+    spans: list[list[int]] = []
+    for x in (x for x in range(len(new)) if old[x] != new[x]):
+        if spans and x - spans[-1][1] < _NEAR:
+            spans[-1][1] = x + 1
+        else:
+            spans.append([x, x + 1])
+    return spans
 
 
 class CursorList(Lines, can_focus=True):

@@ -24,7 +24,10 @@ def communities(study: Study, selection: Selection, job: Job) -> Table:
         frame = frame.select("community", name.alias("name"), pl.exclude("community"))
     numbers = frame["community"].to_numpy()
     keep = members(numbers, selection.communities) if selection.communities else None
-    return Table(frame, keep=keep)
+    modularity = outcome.result.facts["modularity"]
+    leaders = ranking.column if ranking else "strength"
+    remark = f"{outcome.column}, modularity {modularity:.4f}. Leaders by {leaders}."
+    return Table(frame, keep=keep, remark=remark)
 
 
 def cliques(study: Study, selection: Selection, job: Job) -> Table:

@@ -26,7 +26,8 @@ def edges(study: Study, selection: Selection, job: Job) -> Table:
         study.scope.remember("edges", lambda: _with_ids(network, network.edges)),
         sort="weight",
         keep=None if mask is None else mask[network.sources] & mask[network.targets],
-        ids=network.ids,
+        scope=study.scope,
+        lasting={"weight": "edges"},
         numbered={"source": network.sources, "target": network.targets},
     )
 

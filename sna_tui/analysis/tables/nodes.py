@@ -25,7 +25,8 @@ def nodes(study: Study, selection: Selection, job: Job) -> Table:
         unused=() if decisions.verdicts or decisions.notes else ("verdict", "note"),
         communities=study.communities,
         uncounted=around(study.network, known.nodes, 0) if known else None,
-        ids=study.network.ids,
+        scope=study.scope,
+        lasting={name: each.computed for each in study.outcomes for name in each.columns},
         numbered={"node": np.arange(study.network.node_count, dtype=np.int32)},
     )
 

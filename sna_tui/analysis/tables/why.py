@@ -52,7 +52,7 @@ def sentences(study: Study, selection: Selection, numbers: Array, job: Job) -> p
     job.begin("Explaining")
     if explainer := _explainer(study, outcome):
         return pl.Series(explainer.sentences(numbers, job), dtype=pl.String)
-    ranks, total = study.ranks(column)[numbers].tolist(), study.network.node_count
+    ranks, total = study.ranks(column, numbers).tolist(), study.network.node_count
     lines = [
         f"Place {rank:,} of {total:,} by {column}, at {shown(value)}."
         for rank, value in zip(ranks, outcome.columns[column].gather(numbers), strict=True)

@@ -11,7 +11,7 @@ from sna_tui.algorithms.catalogue import ALGORITHMS
 from sna_tui.algorithms.declaration import Algorithm, Kind, Parameter
 from sna_tui.recipe.model import Recipe
 from sna_tui.recipe.runs import FOCUS_FORMS, Focus, Run
-from sna_tui.screens.commands.registry import Group, table_of
+from sna_tui.screens.commands.registry import Group, at_the_top, in_table, table_of
 from sna_tui.screens.picker import file_menu
 from sna_tui.text import counted, duration
 from sna_tui.widgets.form import SWITCH, Field, Form, Values
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 command = Group("Analysing").command
 
 
-@command("r", "Rank the nodes: who leads?", "Rank", 3)
+@command("r", "Rank the nodes: who leads?", "Rank", at_the_top)
 async def rank(space: Workspace) -> None:
     golden = Entry(
         "Known leaders", partial(_ask_golden, space), "", "How many does each ranking find?"
@@ -31,12 +31,12 @@ async def rank(space: Workspace) -> None:
     await _menu(space, "Rankings", [Kind.RANKING], golden)
 
 
-@command("c", "Find communities or cliques: which groups exist?", "Groups", 3)
+@command("c", "Find communities or cliques: which groups exist?", "Groups", at_the_top)
 async def communities(space: Workspace) -> None:
     await _menu(space, "Community methods", [Kind.PARTITION, Kind.CLIQUES])
 
 
-@command("a", "Score association: who is close to known nodes?", "Associate", 3)
+@command("a", "Score association: who is close to known nodes?", "Associate", at_the_top)
 async def associate(space: Workspace) -> None:
     fit = partial(space.change, "fitting the weights", partial(replace, fit_weights=True))
     about = "Which Low, Medium and High values best find the known nodes?"
@@ -125,9 +125,7 @@ async def _ask_parameters(space: Workspace, algorithm: Algorithm, lists: dict[st
 
         async def show() -> None:
             await space.show_result(run)
-            facts = next(each for each in space.study.outcomes if each.run == run).result.facts
-            quality = f" Modularity {facts['modularity']:.4f}." if "modularity" in facts else ""
-            space.say(f"{algorithm.title} is done.{quality} Its facts are under Results (5).")
+            space.say(f"{algorithm.title} is done. Its facts are under Results (5).")
 
         await space.change(algorithm.name, edit, show)
 
@@ -145,7 +143,9 @@ async def _ask_parameters(space: Workspace, algorithm: Algorithm, lists: dict[st
         await start(Run(algorithm.name))
         return
     fields = [_field(parameter) for parameter in algorithm.parameters]
-    await Form(algorithm.title, fields, read, start, verb="run", below=forecast).open(space.app)
+    await Form(
+        algorithm.title, fields, read, start, verb="run", below=forecast, foot_height=5
+    ).open(space.app)
 
 
 def _field(parameter: Parameter) -> Field:
@@ -156,7 +156,12 @@ def _field(parameter: Parameter) -> Field:
     return Field(parameter.name, label, value, parameter.help, parameter.choices, "automatic")
 
 
-@command("F", "Focus on this community, the marked nodes, or another part", "Focus")
+@command(
+    "F",
+    "Focus on this community, the marked nodes, or another part",
+    "Focus",
+    in_table("communities"),
+)
 async def focus(space: Workspace) -> None:
     async def narrow(part: Focus) -> None:
         async def show() -> None:

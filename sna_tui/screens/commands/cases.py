@@ -88,7 +88,7 @@ async def _read_again(space: Workspace, wanted: Recipe) -> None:
     def edit(recipe: Recipe) -> Recipe:
         decided = {"excluded": recipe.shaping.excluded, "merged": recipe.shaping.merged}
         shaping = replace(wanted.shaping, **decided)  # type: ignore[arg-type]
-        files = {"exclude": wanted.lists.exclude, "aliases": wanted.lists.aliases}
+        files = {key: getattr(wanted.lists, key) for key in ("exclude", "aliases", "encoding")}
         return replace(recipe, inputs=wanted.inputs, shaping=shaping).changing("lists", **files)
 
     async def failed(error: BaseException) -> None:

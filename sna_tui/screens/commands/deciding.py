@@ -10,7 +10,7 @@ from sna_tui.job import Job
 from sna_tui.recipe.edits import Edit, deciding
 from sna_tui.screens.commands import cases
 from sna_tui.screens.commands.moving import choose_node
-from sna_tui.screens.commands.registry import Group, on_node, table_of
+from sna_tui.screens.commands.registry import Group, in_table, on_node, table_of
 from sna_tui.text import counted
 from sna_tui.widgets.form import Field, Form
 
@@ -23,6 +23,10 @@ command = Group("Deciding").command
 def _on_own_node(space: Workspace) -> bool:
     """A community's row names its leader, whom a stray key should not judge."""
     return on_node(space) and not table_of(space, "communities", "clique-list")
+
+
+def _while_triaging(space: Workspace) -> int:
+    return 4 if "watchlist" in space.study.lists else 0
 
 
 async def _judge(verdict: str, space: Workspace) -> None:
@@ -38,7 +42,9 @@ for _key, _verdict, _about, _hint in (
     ("C", "cleared", "Clear this node, and go to the next", "Clear"),
     ("W", "watch", "Watch this node, and go to the next", "Watch"),
 ):
-    command(_key, _about, _hint, when=_on_own_node, name=_verdict)(partial(_judge, _verdict))
+    command(_key, _about, _hint, _while_triaging, when=_on_own_node, name=_verdict)(
+        partial(_judge, _verdict)
+    )
 
 
 @command("T", "Type a note on this node", "Note", when=_on_own_node)
@@ -86,7 +92,13 @@ async def _recompute(space: Workspace, title: str, edit: Edit) -> None:
     await space.change(title, edit, partial(cases.decided, space, title))
 
 
-@command("x", "Exclude the marked nodes, or this one, and recompute", "Exclude", when=_on_own_node)
+@command(
+    "x",
+    "Exclude the marked nodes, or this one, and recompute",
+    "Exclude",
+    in_table("services"),
+    when=_on_own_node,
+)
 async def exclude(space: Workspace) -> None:
     nodes, called = _targets(space)
     if not space.marked_nodes:
@@ -96,7 +108,7 @@ async def exclude(space: Workspace) -> None:
 
 
 @command(
-    "K", "Keep this proposal: it is no service number", "Keep", 5, lambda s: table_of(s, "services")
+    "K", "Keep this proposal: it is no service number", "Keep", 6, lambda s: table_of(s, "services")
 )
 async def keep_node(space: Workspace) -> None:
     nodes, called = _targets(space)
@@ -104,7 +116,13 @@ async def keep_node(space: Workspace) -> None:
     await space.decide(f"keeping {called}", deciding("not a service", nodes, "yes"))
 
 
-@command("M", "Merge this node into its look-alike, or into another", when=_on_own_node)
+@command(
+    "M",
+    "Merge this node into its look-alike, or into another",
+    "Merge",
+    in_table("look-alikes"),
+    when=_on_own_node,
+)
 async def merge(space: Workspace) -> None:
     async def into(node: str, other: str) -> None:
         await _recompute(

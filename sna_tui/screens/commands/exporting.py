@@ -74,9 +74,11 @@ async def export(space: Workspace) -> None:
             await write()
 
     def forecast(values: Values) -> str:
-        return space.session.command(selection_of(values), values["file"].strip())[:600]
+        return space.session.command(selection_of(values), values["file"].strip())[:400]
 
-    await Form("Export", fields, read, accept, verb="write", below=forecast).open(space.app)
+    await Form("Export", fields, read, accept, verb="write", below=forecast, foot_height=8).open(
+        space.app
+    )
 
 
 def _count(text: str, label: str) -> int | None:

@@ -25,7 +25,11 @@ if TYPE_CHECKING:
 command = Group("Asking why, and looking").command
 
 
-@command("w", "Why does this node score as it does?", "Why", 2, on_node)
+def _while_asking(space: Workspace) -> int:
+    return 4 if space.study.recipe.has(Kind.WATCHLIST, Kind.LABELS) else 1
+
+
+@command("w", "Why does this node score as it does?", "Why", _while_asking, on_node)
 async def explain(space: Workspace) -> None:
     node, score = space.view.node or "", space.view.score
     await space.open_table(f"Why {node}", Selection("shares", nodes=(node,), score=score))

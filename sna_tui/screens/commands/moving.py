@@ -137,7 +137,7 @@ async def choose_node(
             Entry(
                 (markers.listing(study, node)[0] + markers.node_label(study, node)).strip(),
                 partial(chosen, study.network.ids[node]),
-                f"{look.safe(study.nodes[score][node])}  #{study.ranks(score)[node]:,}"
+                f"{look.safe(study.nodes[score][node])}  #{study.ranks(score, [node])[0]:,}"
                 if score
                 else "",
             )

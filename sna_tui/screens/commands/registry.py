@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Act = Callable[["Workspace"], Awaitable[None]]
 Condition = Callable[["Workspace"], object]
+Prominence = Callable[["Workspace"], int]
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Command:
     binding: Binding
     act: Act
     applies: Condition
-    prominence: int
-    """The order of the hints, highest first. A view's own keys have 1."""
+    prominence: Prominence
+    """The order of the hints, highest first."""
 
 
 COMMANDS: dict[str, Command] = {}
@@ -40,17 +41,26 @@ class Group:
         key: str,
         about: str,
         hint: str = "",
-        prominence: int = 0,
+        prominence: int | Prominence = 0,
         when: Condition = lambda space: True,
         name: str = "",
     ) -> Callable[[Act], Act]:
         def declare(act: Act) -> Act:
             called = name or act.__name__
             binding = Binding(key, f"do({called!r})", hint, tooltip=about, group=self._group)
-            COMMANDS[called] = Command(binding, act, when, prominence)
+            order = prominence if callable(prominence) else lambda space: prominence
+            COMMANDS[called] = Command(binding, act, when, order)
             return act
 
         return declare
+
+
+def at_the_top(space: Workspace) -> int:
+    return 3 if len(space.trail) == 1 else 0
+
+
+def in_table(name: str) -> Prominence:
+    return lambda space: 6 if table_of(space, name) else 0
 
 
 def on_node(space: Workspace) -> bool:

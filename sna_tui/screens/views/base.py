@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class View(CursorList):
+    prominence = 1
+    """Of the hints for its own keys."""
     follows_network = True
     """Whether it still means the same once the nodes or their communities have changed."""
 

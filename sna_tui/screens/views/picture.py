@@ -29,6 +29,7 @@ class MapView(View, inherit_bindings=False):
         Binding("up,k", "step(0, -1)", tooltip="To the mark above"),
         Binding("down,j", "step(0, 1)", tooltip="To the mark below"),
     ]
+    prominence = 6
     follows_network = False
     map: Map
 
@@ -50,6 +51,10 @@ class MapView(View, inherit_bindings=False):
     @property
     def count(self) -> int:
         return 1
+
+    @property
+    def position(self) -> str:
+        return look.safe(self.map.scene.caption) if self.loaded else ""
 
     def body(self, places: range) -> list[Text]:
         return draw(self.map.scene, *self.size, cursor=self._mark, ascii_only=look.ascii_only)

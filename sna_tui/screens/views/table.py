@@ -82,12 +82,13 @@ class TableView(View):
 
     def _show(self, sheet: Sheet, base: Selection) -> None:
         old: Sheet | None = getattr(self, "sheet", None)
-        self.sheet, self.base, self.grid.columns = sheet, base, sheet.columns
+        self.sheet, self.base = sheet, base
+        self.grid.show(sheet.columns)
         if self._resorted or old is None:
             names = [column.name for column in sheet.columns]
             self.cursor, self._resorted = 0, False
             self.grid.current = names.index(sheet.sort) if sheet.sort in names else 0
-        elif old.selection.filters != sheet.selection.filters:
+        elif old.subject != sheet.subject:
             self.cursor = 0
         else:
             self.cursor = sheet.place_of(old, self.cursor)
@@ -132,7 +133,7 @@ class TableView(View):
 
     @property
     def node(self) -> str | None:
-        return self.sheet.node(self.cells(), self.column) if self.count else None
+        return self.sheet.node(self.cursor, self.column) if self.count else None
 
     @property
     def community(self) -> int | None:
@@ -248,7 +249,8 @@ class TableView(View):
         def read(values: Values) -> str:
             if text := values["text"].strip():
                 meeting(
-                    replace(self.sheet.table, frame=self.sheet.table.frame.head(50), ids=None), text
+                    replace(self.sheet.table, frame=self.sheet.table.frame.head(50), scope=None),
+                    text,
                 )
             return text
 

@@ -44,6 +44,7 @@ class Branch:
 
 
 class TreeView(View):
+    prominence = 6
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l", "expand", "Expand", tooltip="Show this node's contacts"),
         Binding("left,h", "collapse", "Fold", tooltip="Fold this node, or go to its parent"),
