@@ -4,11 +4,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from sna_tui.errors import DataError
+
+_drafts: set[Path] = set()
 
 
 @contextmanager
@@ -28,6 +30,13 @@ def standard_output() -> Iterator[BinaryIO]:
     with _writing("to standard output"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
+
+
+def discard_drafts() -> None:
+    """For a program that ends while another thread is still writing."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def check_writable(path: Path) -> None:
@@ -59,6 +68,7 @@ def _writing(path: Path | str) -> Iterator[None]:
 def _draft_of(target: Path, private: bool) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     mode = 0o600 if private else 0o666
+    _drafts.add(draft)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             if target.exists() and not private:
@@ -70,6 +80,7 @@ def _draft_of(target: Path, private: bool) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+        _drafts.discard(draft)
     if os.name == "posix":  # the new name survives a power cut only once its folder is synced
         folder = os.open(target.parent, os.O_RDONLY)
         try:

@@ -47,6 +47,16 @@ def ties(network: Network, node: int, count: int) -> list[Tie]:
     return [Tie(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
 
 
+def layers_between(network: Network, a: int, b: int) -> str:
+    """The layers in which two nodes are linked, either way."""
+    names: set[str] = set()
+    for source, target in ((a, b), (b, a)):
+        first, last = np.searchsorted(network.sources, np.array([source, source + 1], np.int32))
+        for place in np.flatnonzero(network.targets[first:last] == target):
+            names.update(network.edges["layers"][int(first + place)].split("|"))
+    return "|".join(sorted(names))
+
+
 def nodes_like(study: Study, text: str, most: int) -> list[int]:
     """The nodes with this text in their ID or name: an exact ID first, then by score."""
     everyone = nodes.nodes(study, Selection(), Job())

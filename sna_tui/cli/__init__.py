@@ -1,19 +1,34 @@
 """The `sna-tui` command."""
 
+import gc
 import os
+import signal
 import sys
+import threading
 from contextlib import suppress
 
 from sna_tui.errors import SnaError, message_of
+from sna_tui.files import discard_drafts
 from sna_tui.text import visible_lines
 
 
 def main() -> None:
-    status = run(sys.argv[1:])
+    # Imports make objects by the hundred thousand; looking for garbage among them is wasted time.
+    gc.set_threshold(100_000)
+    # Textual waits for its next frame before it answers a key.
+    os.environ.setdefault("TEXTUAL_FPS", "120")
+    # Unwatched threads only get things ready. The real work meets and reports the same fault.
+    threading.excepthook = lambda _: None
+    signal.signal(signal.SIGTERM, lambda number, _: _end(128 + number))
+    _end(run(sys.argv[1:]))
+
+
+def _end(status: int) -> None:
+    """A normal exit would wait for running kernels, and then unload the compiler."""
+    discard_drafts()
     for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, AttributeError):
+        with suppress(OSError, AttributeError, RuntimeError):
             stream.flush()
-    # Every file is whole by now. A normal exit would wait for kernels and unload the compiler.
     os._exit(status)
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import compress, takewhile
 from pathlib import Path
 from typing import ClassVar
@@ -100,9 +101,11 @@ class Workspace(Screen[None], inherit_bindings=False):
             self.say(f"The receipt (1) has a warning: {warnings[0]}")
 
     def _get_ready(self) -> None:
-        """Work out what the first search and the first tree would otherwise wait for."""
+        """Do what the first search, tree, explanation and map would otherwise wait for."""
         network = self.study.network
         _ = self.study.scope.lowered_ids, network.incoming, network.contacts
+        for module in ("algorithms.association.explain", "screens.views.picture"):
+            import_module(f"sna_tui.{module}")
 
     @property
     def view(self) -> View:

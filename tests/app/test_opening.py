@@ -53,6 +53,18 @@ async def test_the_time_window_changes_in_the_app():
         assert 0 < user.view.count < before
 
 
+async def test_a_second_file_becomes_a_layer_that_shows_on_every_link(folder):
+    write_edges("chats.csv", [("ann", "bob"), ("ann", "cyd")])
+    write_edges("trades.csv", [("bob", "ann")])
+    async with opened("chats.csv") as user:
+        await user.press("o")
+        await user.type("trades.csv")
+        await user.press("j enter @")
+        screen = await user.type("ann")
+        assert "bob  chats|trades" in screen
+        assert "cyd  chats " in screen
+
+
 async def test_changed_input_is_asked_about(folder):
     shutil.copy(SAMPLES / "calls.csv", "calls.csv")
     watched = min(planted("ring"))

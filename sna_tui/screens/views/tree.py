@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from sna_tui.analysis.neighbourhood import Tie, contact_count, ties
+from sna_tui.analysis.neighbourhood import Tie, contact_count, layers_between, ties
 from sna_tui.analysis.study import Study
 from sna_tui.job import Job
 from sna_tui.network import Array
@@ -161,6 +161,9 @@ class TreeView(View):
             (markers.node_label(study, tie.node), markers.listing(study, tie.node)[1]),
             ("  on the path" * branch.on_path, look.MUTED),
         )
+        if branch.guides and "layers" in study.network.edges.columns:
+            ends = study.network.numbers(branch.path[-2:]).tolist()
+            left.append(f"  {look.safe(layers_between(study.network, *ends))}", look.MUTED)
         figures = [(look.safe(tie.weight) * bool(branch.guides), "")]
         for title, _ in self._figures()[1:]:
             value = study.nodes[title][tie.node]
