@@ -48,7 +48,7 @@ class KeySurveyor:
         header = self._header_row(rows, matches)
         share = sum(matches) / max(with_text(rows), 1)
         if separator is None:  # among sheets
-            fit = float(header is not None)
+            fit = 0.0 if header is None else 1.0 + self.recognises(rows[header])
         elif separator == WHOLE_LINE:
             fit = 0.5
         elif width < 2:

@@ -84,6 +84,14 @@ def test_quotes_may_hold_separators_and_line_breaks():
     assert dataset.dropped_rows()["line"].to_list() == [5]
 
 
+@pytest.mark.parametrize("last", ["d,e", '"d" , "e"'])
+def test_a_line_break_in_an_id_is_the_same_beside_irregular_rows(last):
+    assert set(edges_of(read(f'from,to\r\n"a\r\nb",c\r\n{last}\r\n'))) == {
+        ("a\nb", "c"),
+        ("d", "e"),
+    }
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [("c,d,1,2", "line 3 has 4 cells"), ('c,"d,1', "line 3 has a quote that is never closed")],

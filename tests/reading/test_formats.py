@@ -50,6 +50,12 @@ def test_equally_good_sheets_are_asked_about():
         read(data, sheet="Mar")
 
 
+def test_one_workbook_can_hold_the_links_and_the_nodes(tmp_path):
+    data = workbook(Links=[["from", "to"], ["a", "b"]], People=[["id", "age"], ["a", 30]])
+    (path := tmp_path / "both.xlsx").write_bytes(data)
+    assert read(path, nodes=str(path)).attributes["age"].to_list() == [30, None]
+
+
 def test_a_sheet_with_one_far_cell_is_refused():
     with pytest.raises(DataError, match="spans over"):
         read(workbook(Calls={0: ["from", "to"], 1_000_000: [None] * 5000 + ["x"]}))

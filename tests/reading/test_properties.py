@@ -6,6 +6,8 @@ import gzip
 import io
 import math
 import random
+import subprocess
+import sys
 import threading
 
 import networkx as nx
@@ -178,6 +180,15 @@ def test_a_damaged_file_gives_a_result_or_a_message(name, data, tmp_path):
         with contextlib.suppress(SnaError):
             dataset = load([given], Shaping(skip_bad_rows=chance.random() < 0.5), Job())
             assert dataset.dropped_rows().height == dataset.receipt.read - dataset.receipt.used
+
+
+def test_a_plain_file_imports_no_heavy_library():
+    script = (
+        "import sys; from sna_tui.reading.load import Input, Job, Shaping, load;"
+        "load([Input('-', data=b'from,to\\na,b')], Shaping(), Job());"
+        "print({'scipy', 'networkx', 'numba', 'fastexcel', 'psutil'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
 def test_cancelling_does_not_wait_for_a_long_step(monkeypatch):

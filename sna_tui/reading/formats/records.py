@@ -107,15 +107,35 @@ class Cutter:
             yield self._irregular(rest, more=False)[0].without_blank_rows()
 
     def _regular(self, block: Block) -> Chunk | None:
-        data, quoted = block.data, b'"' in block.data
-        if self._separator == SPACES:
-            data = _single_spaced(data)
-            if quoted and data is not block.data:
-                return None
-        if quoted and self._has_padded_quote(data):
+        cells = self._cut_by_polars(block.data)
+        width = len(self._columns)
+        if cells is None or any(spare.count() for spare in cells[:, width:]):
             return None
-        first_line = data[: data.find(b"\n")]
-        is_plain = first_line.count(self._separator.encode()) == len(self._schema) - 1
+        lines = np.arange(block.first_line, block.first_line + cells.height)
+        if cells.height != block.line_count:
+            breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+            spans = cells.select(breaks).to_series().to_numpy().astype(np.int64)
+            if cells.height + spans.sum() != block.line_count or _has_long_cell(cells):
+                return None
+            lines += np.cumsum(spans) - spans
+            if b"\r" in block.data:
+                cells = cells.select(pl.all().str.replace_all("\r\n", "\n", literal=True))
+        elif _may_have_long_line(block.data) and _has_long_cell(cells):
+            return None
+        named = cells[:, :width] if cells.width > width else cells
+        named.columns = self._columns
+        return Chunk(named, lines, block.share_read)
+
+    def _cut_by_polars(self, original: bytes) -> pl.DataFrame | None:
+        separator, has_quotes = self._separator.encode(), b'"' in original
+        data = _single_spaced(original) if self._separator == SPACES else original
+        if has_quotes and data is not original:
+            return None
+        # A quote inside a cell, as in 5" disk, quotes nothing.
+        quoted = has_quotes and (
+            data.startswith(b'"') or separator + b'"' in data or b'\n"' in data
+        )
+        is_plain = data.count(separator, 0, data.find(b"\n")) == len(self._schema) - 1
         needs_heading = quoted or not is_plain or data.startswith((b"x", b"\x1f", b"("))
         try:
             cells = pl.read_csv(
@@ -127,28 +147,9 @@ class Cutter:
             )
         except pl.exceptions.PolarsError:
             return None
-        width = len(self._columns)
-        if any(cells[:, n].null_count() < cells.height for n in range(width, cells.width)):
-            return None
-        lines = np.arange(block.first_line, block.first_line + cells.height)
-        if cells.height != block.line_count:
-            breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
-            spans = cells.select(breaks).to_series().to_numpy().astype(np.int64)
-            if cells.height + spans.sum() != block.line_count or _has_long_cell(cells):
-                return None
-            lines += np.cumsum(spans) - spans
-        elif _may_have_long_line(data) and _has_long_cell(cells):
-            return None
-        named = cells[:, :width] if cells.width > width else cells
-        named.columns = self._columns
-        return Chunk(named, lines, block.share_read)
-
-    def _has_padded_quote(self, data: bytes) -> bool:
-        """Polars takes a quote after a space for part of the value."""
-        if self._separator == SPACES or b" " not in data or b' "' not in data:
-            return False
-        starts = (self._separator.encode(), b"\n", b" ")
-        return data.startswith(b' "') or any(start + b' "' in data for start in starts)
+        # Polars takes a quote after a space for part of the value.
+        padded = has_quotes and b" " in data and _any_cell(cells, pl.all().str.contains('^ +"'))
+        return None if padded else cells
 
     def _irregular(self, block: Block, more: bool) -> tuple[Chunk, Block]:
         width = len(self._columns)
@@ -221,5 +222,8 @@ def _may_have_long_line(data: bytes) -> bool:
 
 
 def _has_long_cell(cells: pl.DataFrame) -> bool:
-    too_long = pl.any_horizontal(pl.all().str.len_chars() > limits.CELL_BYTES).any()
-    return bool(cells.select(too_long).item())
+    return _any_cell(cells, pl.all().str.len_bytes() > limits.CELL_BYTES)
+
+
+def _any_cell(cells: pl.DataFrame, test: pl.Expr) -> bool:
+    return bool(cells.select(pl.any_horizontal(test).any()).item())
