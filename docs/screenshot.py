@@ -10,7 +10,7 @@ from tests.app.driving import opened
 async def main():
     line = "--demo --watchlist sample:watchlist --rank pagerank --communities leiden"
     async with opened(line, size=(132, 26)) as user:
-        await user.press("j j j j j E escape E W j")
+        await user.press("E escape E W j")
         await user.pilot.pause(0.3)
         picture = user.app.export_screenshot(title="sna-tui --demo")
     # The picture must load nothing from outside.

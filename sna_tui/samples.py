@@ -7,8 +7,8 @@ DEMO = "sample:calls"
 DEMO_WATCHLIST = "sample:watchlist"
 DEMO_LABELS = "sample:labels"
 NETWORKS = {
-    DEMO: "Call records with leaders, a fraud ring and call centres",
-    "sample:chat": "A chat log: who invited whom, and how much they wrote",
+    DEMO: "Calls, with a fraud ring and call centres",
+    "sample:chat": "A chat log with message counts",
     "sample:karate": "Zachary's karate club, which split in two",
 }
 

@@ -55,9 +55,11 @@ def test_threads_are_bounded_by_the_option_and_by_the_cpus_allowed(before, flags
 import os
 {before}
 from sna_tui import cli, threads
-cli.run("--demo --headless --quiet --out {os.devnull} --labels sample:labels --method skipgram {flags}".split())
+job = "--demo --headless --quiet --labels sample:labels --method skipgram --out {os.devnull}"
+cli.run(f"{{job}} {flags}".split())
 import polars, threadpoolctl
-print({{threads.count(), polars.thread_pool_size(), *(p["num_threads"] for p in threadpoolctl.threadpool_info())}})
+pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+print({{threads.count(), polars.thread_pool_size(), *pools}})
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stdout == b"{1}\n"
 

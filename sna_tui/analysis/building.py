@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sna_tui.algorithms.declaration import Kind
 from sna_tui.analysis import known
 from sna_tui.analysis.focus import narrowed
-from sna_tui.analysis.outcomes import Computed, computed, named
+from sna_tui.analysis.outcomes import Computed, check_cost, computed, named
 from sna_tui.analysis.scope import Scope
 from sna_tui.analysis.sources import Sources
 from sna_tui.analysis.study import Study, chosen_partition
@@ -31,7 +31,9 @@ def built(recipe: Recipe, sources: Sources, job: Job) -> Study:
         scope, notes = narrowed(scope, focus, recipe, sources, job)
         focus_notes += notes
 
-    # Lists are matched before any run, so that a wrong one fails at once.
+    # Costs and lists are checked before any run, so that a hopeless job fails at once.
+    for run in recipe.runs:
+        check_cost(run, scope)
     lists: dict[str, known.Matched] = {}
     given: dict[Kind, tuple[dict[str, object], object]] = {}
     if recipe.has(Kind.WATCHLIST):

@@ -59,6 +59,12 @@ class Outcome:
         return {"exact": self.result.exact, "parameters": self.run.settings, **self.result.facts}
 
 
+def check_cost(run: Run, scope: Scope) -> None:
+    cost = scope.remember(("cost", run), lambda: run.algorithm.cost(scope.network, **run.settings))
+    if cost.refusal:
+        raise DataError(cost.refusal)
+
+
 def computed(
     run: Run, scope: Scope, job: Job, given: Mapping[str, Any] | None = None, key: Hashable = None
 ) -> Computed:
@@ -73,8 +79,7 @@ def computed(
                 settings["groups"]
             )
         else:
-            if refusal := algorithm.cost(scope.network, **settings).refusal:
-                raise DataError(refusal)
+            check_cost(run, scope)
             with announcing(job):
                 result = algorithm.run(scope.network, job, **settings, **(given or {}))
         series = {name: pl.Series(name, values) for name, values in result.columns.items()}

@@ -28,9 +28,10 @@ THEME = Theme(
     error=ALERT,
     success=GOOD,
     foreground="#d6dde8",
-    background="#10141b",
-    surface="#181e29",
-    panel="#222a39",
+    # Near grey, so that they stay apart in 256 colours and all become black in sixteen.
+    background="#131417",
+    surface="#1d1f23",
+    panel="#272a30",
     variables={"input-cursor-text-style": "reverse", "input-selection-background": "#35507a"},
 )
 

@@ -106,7 +106,9 @@ async def test_the_tutorial(sna, folder):
         await user.press("6 enter x enter x x")
         assert "▲" in await user.press("2")
         assert user.view.node in planted("leader")
-        await user.press("c enter enter a enter enter enter f")
+        await user.press("c enter enter a enter enter enter")
+        assert user.view.node in hidden
+        await user.press("f")
         await user.type("not listed")
         assert set(user.ids(planted("ring"))) == hidden
         assert "path" in await user.press("w")

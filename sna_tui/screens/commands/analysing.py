@@ -57,7 +57,8 @@ async def _menu(space: Workspace, title: str, kinds: list[Kind], *extra: Entry) 
         for each in ALGORITHMS
         if each.kind in kinds
     ]
-    await Menu(title, search=among([*entries, *extra])).open(space.app)
+    hint = f"Type to search all {len(entries) + len(extra)}"
+    await Menu(title, search=among([*entries, *extra]), hint=hint).open(space.app)
 
 
 def _cost(space: Workspace, run: Run) -> str:

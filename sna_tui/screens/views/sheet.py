@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from rich.text import Text
 
+from sna_tui.algorithms.declaration import Kind
 from sna_tui.analysis.neighbourhood import places_gained
 from sna_tui.analysis.rows import Table
 from sna_tui.analysis.study import Study
@@ -81,6 +82,19 @@ class Sheet:
     def subject(self) -> object:
         """When this changes, the cursor's old place means nothing."""
         return self.selection.filters, len(self.study.recipe.focus), self.table.remark
+
+    @property
+    def first_lead(self) -> int:
+        """Listed nodes top their own ranking, and the analyst knows them already."""
+        owner, listed = self.study.owner(self._ranked), self.table.uncounted
+        if (
+            listed is None
+            or not owner
+            or owner.run.kind is not Kind.WATCHLIST
+            or not len(self.rows)
+        ):
+            return 0
+        return int(listed[self.rows[: int(listed.sum()) + 1]].argmin())
 
     def cells(self, place: int) -> dict[str, Any]:
         return self.table.frame.row(int(self.rows[place]), named=True)

@@ -86,7 +86,7 @@ class TableView(View):
         self.grid.show(sheet.columns)
         if self._resorted or old is None:
             names = [column.name for column in sheet.columns]
-            self.cursor, self._resorted = 0, False
+            self.cursor, self._resorted = sheet.first_lead, False
             self.grid.current = names.index(sheet.sort) if sheet.sort in names else 0
         elif old.subject != sheet.subject:
             self.cursor = 0
