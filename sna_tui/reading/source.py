@@ -15,6 +15,7 @@ from sna_tui.reading import limits
 from sna_tui.reading.errors import NeedsAnswer
 
 BLOCK_BYTES = 6 << 20
+BLOCK_LINES = 300_000
 HEAD_BYTES = 1 << 17
 
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
@@ -92,7 +93,7 @@ class Source:
                     continue
                 block = _block(b"".join((rest, memoryview(piece)[:cut])), line, share)
                 line, rest = line + block.line_count, piece[cut:]
-                yield block
+                yield from _in_parts(block)
         except UnicodeDecodeError as error:
             before = error.object[: error.start].decode(error.encoding, "replace")
             raise self._undecodable(line + _line_ends(before), error) from error
@@ -205,7 +206,7 @@ def _unpacked_zstd(stream: BinaryIO, size: int) -> Iterator[bytes]:
     unpacker = zstandard.ZstdDecompressor(max_window_size=2**31)
     frame, ready = unpacker.decompressobj(), io.BytesIO()
     # Small bites, since one byte can unpack to 32 kB.
-    while bite := stream.read(4096):
+    while bite := stream.read(2048):
         while bite:
             if frame.eof:
                 frame = unpacker.decompressobj()
@@ -229,6 +230,19 @@ def _block(data: bytes, first_line: int, share: float) -> Block:
         if data.endswith(b"\r") or ((codes[:-1] == 13) & (codes[1:] != 10)).any():
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return Block(data, first_line, count_of("\n", data), share)
+
+
+def _in_parts(block: Block) -> Iterator[Block]:
+    """Short lines take many times their own size once they are cells."""
+    if block.line_count <= BLOCK_LINES:
+        yield block
+        return
+    data = block.data
+    cut = data.rfind(b"\n", 0, len(data) // 2) + 1 or data.find(b"\n") + 1
+    count = count_of("\n", data[:cut])
+    yield from _in_parts(block._replace(data=data[:cut], line_count=count))
+    rest = Block(data[cut:], block.first_line + count, block.line_count - count, block.share_read)
+    yield from _in_parts(rest)
 
 
 def _line_ends(text: str) -> int:

@@ -39,6 +39,7 @@ WEIGHTS = st.floats(5e-324, 1e300) | st.integers(1, 10**6).map(float)
 def in_small_steps(block_bytes):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(source, "BLOCK_BYTES", block_bytes)
+        patch.setattr(source, "BLOCK_LINES", block_bytes // 20)
         patch.setattr(pairs, "REDUCE_FROM_ROWS", 5)
         yield
 
