@@ -74,7 +74,12 @@ def even_ties(scores: Array, tolerance: float = 1e-12) -> Array:
     ordered = np.sort(scores)
     gaps = np.diff(ordered)
     apart = gaps > tolerance * ordered[1:]
-    if np.count_nonzero(gaps) > np.count_nonzero(apart):
-        opens_group = np.concatenate([[True], apart])
-        scores[np.argsort(scores)] = ordered[opens_group][np.cumsum(opens_group) - 1]
+    strays = ordered[1:][(gaps > 0) & ~apart]
+    if len(strays):
+        lowest = ordered[np.concatenate([[True], apart])]
+        # Their last bits single out the few scores that need looking up.
+        suspect = np.zeros(2**16, np.bool_)
+        suspect[strays.view(np.int64) & 0xFFFF] = True
+        places = np.flatnonzero(suspect.take(scores.view(np.int64) & 0xFFFF))
+        scores[places] = lowest[np.searchsorted(lowest, scores[places], "right") - 1]
     return scores

@@ -11,13 +11,13 @@ from sna_tui.algorithms.arrays import unsigned
 from sna_tui.algorithms.components import component_labels
 from sna_tui.algorithms.cuts import Edges, check_groups, cuts_of
 from sna_tui.algorithms.declaration import Result
-from sna_tui.algorithms.parallel import map_step
+from sna_tui.algorithms.parallel import Crew
 from sna_tui.algorithms.shortest_paths import PathGraph, lengths_of
 from sna_tui.job import Job
 from sna_tui.network import Array, Network
 
-# Less work than this, in nanoseconds, is over before a second thread has started.
-_WORTH_A_THREAD = 1_000_000
+# In nanoseconds: work that is over before a second thread has woken, and the most for one thread.
+_WORTH_A_THREAD, _PIECE = 80_000, 4_000_000
 
 
 def undirected_edges(network: Network) -> Edges:
@@ -29,8 +29,8 @@ def undirected_edges(network: Network) -> Edges:
 class Remaining:
     """The edges that are left, with their betweenness kept up to date."""
 
-    def __init__(self, node_count: int, edges: Edges, path_length: str, job: Job) -> None:
-        self._edges, self._job = edges, job
+    def __init__(self, node_count: int, edges: Edges, path_length: str, crew: Crew) -> None:
+        self._edges, self._crew = edges, crew
         self._lengths = lengths_of(edges.weights, path_length)
         self._graph = PathGraph.of_edges(
             node_count, edges.sources, edges.targets, self._lengths, edges.directed
@@ -69,11 +69,11 @@ class Remaining:
             graph, factor, some = piece
             return factor * graph.flows(some, self._ones, self._ones)
 
-        size = self._graph.batch
+        size = 1 + _PIECE // self._graph.size
         batches = [sources[first : first + size] for first in range(0, len(sources), size)]
         pieces = [(*change, some) for some in batches for change in changes]
         threaded = len(sources) * self._graph.size > _WORTH_A_THREAD
-        for flows in map_step(self._job, work, pieces) if threaded else map(work, pieces):
+        for flows in self._crew.share(work, pieces) if threaded else map(work, pieces):
             self.betweenness += flows
 
 
@@ -97,11 +97,12 @@ def divide(
     """Remove each edge that `choose` names, and give the wanted cut with all others as detail."""
     if groups is not None:
         check_groups(groups, len(np.unique(component_labels(network))), network.node_count)
-    remaining = Remaining(network.node_count, edges, path_length, job)
     removed: list[int] = []
-    for edge in choose(remaining):
-        # The first removals take longest, while the network still hangs together.
-        job.step(1 - (1 - len(removed) / len(edges.weights)) ** 3)
-        remaining.remove(edge)
-        removed.append(edge)
+    with Crew(job) as crew:
+        remaining = Remaining(network.node_count, edges, path_length, crew)
+        for edge in choose(remaining):
+            # The first removals take longest, while the network still hangs together.
+            job.step(1 - (1 - len(removed) / len(edges.weights)) ** 3)
+            remaining.remove(edge)
+            removed.append(edge)
     return cuts_of(column, network, edges, removed, score_uncut, job).cut(groups)

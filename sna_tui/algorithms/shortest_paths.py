@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sna_tui.algorithms.arrays import Rows, running_total, unsigned
+from sna_tui.algorithms.kernels.bits import RUN
 from sna_tui.algorithms.kernels.paths import add_distances, add_flows, find_distances
 from sna_tui.errors import DataError
 from sna_tui.network import Array
@@ -52,7 +53,7 @@ class PathGraph:
     def of_rows(cls, outgoing: Rows, incoming: Rows, path_length: str) -> PathGraph:
         def side(rows: Rows) -> Side:
             lengths = lengths_of(rows.weights, path_length)
-            return rows.starts[:-1], rows.starts[1:], rows.neighbours, _NO_EDGES, lengths
+            return rows.starts[:-1], rows.starts[1:], _padded(rows.neighbours), _NO_EDGES, lengths
 
         ahead = side(outgoing)
         return cls(ahead, ahead if incoming is outgoing else side(incoming))
@@ -68,7 +69,7 @@ class PathGraph:
             starts = unsigned(running_total(np.bincount(tails, minlength=node_count)))
             edges = unsigned(order % max(len(sources), 1))
             slot_lengths = lengths[edges] if len(lengths) else _HOPS
-            return starts[:-1], starts[1:], unsigned(heads[order]), edges, slot_lengths
+            return starts[:-1], starts[1:], _padded(heads[order]), _padded(edges), slot_lengths
 
         if directed:
             return cls(side(sources, targets), side(targets, sources), len(sources))
@@ -131,10 +132,15 @@ class PathGraph:
             n = self.node_count
             room = len(self.ahead[2]) + n + 3
             order, queued, *links = (np.empty(size, np.uint32) for size in (n + 1, *[room] * 4))
+            staged = np.empty((3, room), np.uint32)
             distance, seen, keys = np.full(n, np.inf), np.zeros(n, np.bool_), np.empty(room)
-            space = (order, distance, seen, keys, queued, *links, np.zeros(n), np.zeros(n))
+            space = (order, distance, seen, keys, queued, *links, np.zeros(n), np.zeros(n), *staged)
         yield space
         self._spare.append(space)
+
+
+def _padded(numbers: Array) -> Array:
+    return np.append(unsigned(numbers), np.zeros(RUN, np.uint32))
 
 
 def _without(side: Side, edge: int, *rows: int) -> Side:

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sna_tui.algorithms.arrays import dot, even_ties
+from sna_tui.algorithms.parallel import Crew
+from sna_tui.algorithms.products import multiplier
 from sna_tui.job import Job
 from sna_tui.network import Array
 
@@ -31,20 +33,28 @@ def stationary(
     In each step node j passes `share[j] * incoming[i, j]` of its score to node i, and whatever is
     left is spread as `restart`. It ends once a step changes all scores together by `tolerance`.
     """
-    products = 0
     if incoming.nnz < _SMALL:
         tolerance = min(tolerance, 1e-13)
+    products, scores = 0, np.empty(len(share))
+    with Crew(job) as crew:
+        order, times = multiplier(incoming, crew)
+        share, start = share.take(order), restart.take(order)
+        # One number in place of an even restart saves a pass over the nodes in every step.
+        spread = start[0] if len(start) and (start == start[0]).all() else start
 
-    def change(scores: Array) -> Array:
-        nonlocal products
-        products += 1
-        job.step()
-        moved: Array = incoming @ (scores * share)
-        moved -= scores
-        moved -= moved.sum() * restart
-        return moved
+        def change(scores: Array) -> Array:
+            nonlocal products
+            products += 1
+            moved = times(scores * share)
+            moved -= scores
+            moved -= moved.sum() * spread
+            return moved
 
-    scores = restart
+        scores[order] = np.maximum(_settled(change, start, tolerance), 0)
+    return even_ties(scores / (scores.sum() or 1)), products
+
+
+def _settled(change: Callable[[Array], Array], scores: Array, tolerance: float) -> Array:
     residual = change(scores)
     while (error := _size(residual)) > tolerance:
         with np.errstate(all="ignore"):
@@ -62,30 +72,29 @@ def stationary(
             if not _size(left) < error:
                 break  # Only rounding is left.
         scores, residual = trial, left
-    scores = np.maximum(scores + residual, 0)
-    return even_ties(scores / (scores.sum() or 1)), products
+    return scores + residual
 
 
 def _bicgstab(
     change: Callable[[Array], Array], scores: Array, residual: Array, tolerance: float
 ) -> Array:
     """One round towards change(scores) = 0. After a breakdown the result is not finite."""
-    shadow = residual
+    shadow, spare = residual, np.empty(len(scores))
     scores, residual, direction = scores.copy(), residual.copy(), residual.copy()
     rho = np.float64(dot(shadow, residual))
     for _ in range(_ROUND):
         along = change(direction)
         alpha = -rho / dot(shadow, along)
-        scores += alpha * direction
-        residual += alpha * along
-        if not _size(residual) > tolerance:
+        scores += np.multiply(direction, alpha, spare)
+        residual += np.multiply(along, alpha, spare)
+        if not _size(residual, spare) > tolerance:
             break
         turn = change(residual)
         omega = -np.float64(dot(turn, residual)) / dot(turn, turn)
-        scores += omega * residual
+        scores += np.multiply(residual, omega, spare)
         turn *= omega
         residual += turn
-        if not _size(residual) > tolerance:
+        if not _size(residual, spare) > tolerance:
             break
         rho, previous = np.float64(dot(shadow, residual)), rho
         along *= omega
@@ -95,5 +104,5 @@ def _bicgstab(
     return scores
 
 
-def _size(vector: Array) -> float:
-    return float(np.abs(vector).sum())
+def _size(vector: Array, spare: Array | None = None) -> float:
+    return float(np.einsum("i->", np.abs(vector, spare)))

@@ -18,12 +18,13 @@ def oriented(network: Network, order: Array) -> tuple[Array, Array]:
     import numpy as np
 
     from sna_tui.algorithms.arrays import Rows
+    from sna_tui.algorithms.kernels.bits import RUN
     from sna_tui.algorithms.kernels.triangles import orient
 
     n = network.node_count
     rank, starts = np.empty(n, np.uint32), np.empty(n + 1, np.uint32)
     rank[order] = np.arange(n, dtype=np.uint32)
-    later = np.empty(network.undirected.nnz // 2 + 1, np.uint32)
+    later = np.empty(network.undirected.nnz // 2 + RUN, np.uint32)
     orient(*Rows.of(network.undirected)[:2], rank, starts, later)
     return starts, later
 
@@ -42,11 +43,12 @@ def triangle_counts(network: Network, job: Job) -> Array:
 
     def work(span: tuple[int, int]) -> Array:
         counts = np.zeros(n, np.int64)
-        count_triangles(starts, later, *span, np.zeros(n, np.bool_), np.empty(n, np.uint32), counts)
+        space = np.empty((3, min(len(later), (widths.max(initial=0) + 4) ** 2)), np.uint32)
+        count_triangles(starts, later, *span, np.zeros(n, np.bool_), *space, counts)
         return counts
 
     steps = running_total(widths * (widths + 8))
-    pieces = spans(steps, min(max(steps[-1] / 4, 1e6), 1e7))
+    pieces = spans(steps, min(max(steps[-1] / 4, 1e6), 2e7))
     return sum(job.map(work, pieces), np.zeros(n, np.int64))
 
 

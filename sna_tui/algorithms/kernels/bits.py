@@ -1,4 +1,4 @@
-"""Machine instructions on bits, which Numba does not offer by itself."""
+"""Machine instructions on bits and short vectors, which Numba does not offer by itself."""
 
 # mypy: disable-error-code="no-untyped-def"
 
@@ -10,7 +10,12 @@ from numba.extending import intrinsic
 SET_WORDS = 8
 """A set is this many 64-bit words: one cache line, and one row of a two-dimensional array."""
 
+RUN = 16
+"""So many 32-bit numbers are written at once. Most rows then need no loop, whose end the processor
+would fail to foresee. Arrays need this much spare room, since the last run overshoots."""
+
 _SET = ir.VectorType(ir.IntType(64), SET_WORDS)
+_RUN = ir.VectorType(ir.IntType(32), RUN)
 
 
 @intrinsic
@@ -31,7 +36,7 @@ def add_set(_, sets, row, others, other_row):
     """sets[row] |= others[other_row]"""
 
     def emit(context, builder, signature, values):
-        target, source = _rows(context, builder, signature, values)
+        target, source = _pointers(context, builder, signature, values, _SET)
         both = builder.or_(builder.load(target, align=8), builder.load(source, align=8))
         builder.store(both, target, align=8)
 
@@ -43,7 +48,7 @@ def move_news(_, arrived, row, seen, seen_row, news, news_row):
     """Empty `arrived` into `seen`. Put what is new there into `news`, and return how many bits."""
 
     def emit(context, builder, signature, values):
-        arrived, seen, news = _rows(context, builder, signature, values)
+        arrived, seen, news = _pointers(context, builder, signature, values, _SET)
         before = builder.load(seen, align=8)
         after = builder.or_(before, builder.load(arrived, align=8))
         new = builder.xor(before, after)
@@ -55,12 +60,36 @@ def move_news(_, arrived, row, seen, seen_row, news, news_row):
     return types.int64(arrived, types.uint32, seen, types.uint32, news, types.uint32), emit
 
 
-def _rows(context, builder, signature, values):
-    """A pointer to the set for each pair of an array and a row among the arguments."""
-    for kind, array, row in zip(signature.args[::2], values[::2], values[1::2], strict=True):
+@intrinsic
+def copy_run(_, target, place, source, source_place):
+    """target[place : place + RUN] = source[source_place : source_place + RUN]"""
+
+    def emit(context, builder, signature, values):
+        to, origin = _pointers(context, builder, signature, values, _RUN)
+        builder.store(builder.load(origin, align=4), to, align=4)
+
+    return types.void(target, types.uint32, source, types.uint32), emit
+
+
+@intrinsic
+def fill_run(_, target, place, number):
+    """target[place : place + RUN] = number"""
+
+    def emit(context, builder, signature, values):
+        (to,) = _pointers(context, builder, signature, values, _RUN)
+        first = builder.insert_element(_RUN(None), values[2], _RUN.element(0))
+        builder.store(builder.shuffle_vector(first, first, _RUN(None)), to, align=4)
+
+    return types.void(target, types.uint32, types.uint32), emit
+
+
+def _pointers(context, builder, signature, values, vector):
+    """A pointer to a vector for each pair of an array and a row among the arguments."""
+    for kind, array, row in zip(signature.args[::2], values[::2], values[1::2], strict=False):
         data = context.make_array(kind)(context, builder, array).data
-        sets = builder.bitcast(data, _SET.as_pointer())
-        yield builder.gep(sets, [builder.zext(row, ir.IntType(64))])
+        rows = builder.bitcast(data, vector.as_pointer()) if kind.ndim == 2 else data
+        start = builder.gep(rows, [builder.zext(row, ir.IntType(64))])
+        yield builder.bitcast(start, vector.as_pointer())
 
 
 def _call(builder, name, returned, argument):

@@ -14,6 +14,7 @@ import math
 
 import numpy as np
 
+from sna_tui.algorithms.kernels.bits import RUN, copy_run, fill_run
 from sna_tui.algorithms.kernels.compile import inner, kernel
 
 TIE = 1e-12
@@ -21,34 +22,44 @@ TIE = 1e-12
 
 
 @inner
-def _by_hops(ahead, behind, source, order, distance, seen, tails, heads, used):
-    starts, stops, neighbours, edges, _ = ahead
-    back_starts, back_stops, back_neighbours, back_edges, _ = behind
-    by_edge = len(edges) > 0
+def _by_hops(ahead, behind, source, order, distance, seen, tails, heads, used, staged):
+    staged_nodes, staged_others, staged_edges = staged
+    by_edge = len(ahead[3]) > 0
     order[0], distance[source], seen[source] = source, 0, True
     low, high, links = np.uint32(0), np.uint32(1), np.uint32(0)
-    outward, inward, hops = 0, len(neighbours) + 4 * len(seen), 0.0
+    outward, inward, hops = 0, len(ahead[2]) + 2 * len(seen), 0.0
     while low < high:
-        begun = links
-        if outward < inward:
-            for place in range(low, high):
-                node = order[place]
-                for slot in range(starts[node], stops[node]):
-                    other = neighbours[slot]
-                    tails[links], heads[links] = node, other
-                    if by_edge:
-                        used[links] = edges[slot]
-                    links = np.uint32(links + (not seen[other]))
-        else:
-            # Late in a search it is cheaper to look back from the few nodes that are left.
+        # Late in a search it is cheaper to look back from the few nodes that are left.
+        back = outward > inward
+        starts, stops, neighbours, edges, _ = behind if back else ahead
+        nodes, others = (heads, tails) if back else (tails, heads)
+        place, end, begun = low, high, links
+        if back:
+            place = high
             for unseen in range(len(seen)):
-                if not seen[unseen]:
-                    for slot in range(back_starts[unseen], back_stops[unseen]):
-                        other = back_neighbours[slot]
-                        tails[links], heads[links] = other, unseen
-                        if by_edge:
-                            used[links] = back_edges[slot]
-                        links = np.uint32(links + seen[other])
+                order[end] = unseen
+                end = np.uint32(end + (not seen[unseen]))
+        while place < end:
+            count = np.uint32(0)
+            while place < end and count < 1024:
+                node = order[place]
+                place = np.uint32(place + 1)
+                slot, stop = starts[node], stops[node]
+                while True:
+                    fill_run(staged_nodes, count, node)
+                    copy_run(staged_others, count, neighbours, slot)
+                    if by_edge:
+                        copy_run(staged_edges, count, edges, slot)
+                    if slot + RUN >= stop:
+                        break
+                    count, slot = np.uint32(count + RUN), np.uint32(slot + RUN)
+                count = np.uint32(count + stop - slot)
+            for link in range(count):
+                other = others[links] = staged_others[link]
+                nodes[links] = staged_nodes[link]
+                if by_edge:
+                    used[links] = staged_edges[link]
+                links = np.uint32(links + (seen[other] == back))
         low = high
         for link in range(begun, links):
             node = order[high] = heads[link]
@@ -59,8 +70,8 @@ def _by_hops(ahead, behind, source, order, distance, seen, tails, heads, used):
         for place in range(low, high):
             node = order[place]
             distance[node] = hops
-            outward += np.int64(stops[node] - starts[node])
-            inward -= np.int64(back_stops[node] - back_starts[node])
+            outward += np.int64(ahead[1][node] - ahead[0][node])
+            inward -= np.int64(behind[1][node] - behind[0][node])
     return high, links
 
 
@@ -133,7 +144,9 @@ def find_distances(ahead, behind, source, space, found):
     if len(ahead[4]):
         count = _by_length(ahead, source, order, distance, seen, keys, queued)
     else:
-        count = _by_hops(ahead, behind, source, order, distance, seen, tails, heads, used)[0]
+        count = _by_hops(
+            ahead, behind, source, order, distance, seen, tails, heads, used, space[10:]
+        )[0]
     for node in order[:count]:
         found[node], distance[node], seen[node] = distance[node], math.inf, False
 
@@ -145,7 +158,7 @@ def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
     `flows` gains what passes through each edge if the graph numbers its edges, else each node.
     When `tapered`, a node only counts the share of the path that lies before it.
     """
-    order, distance, seen, keys, queued, tails, heads, used, paths, onward = space
+    order, distance, seen, keys, queued, tails, heads, used, paths, onward = space[:10]
     by_edge = len(ahead[3]) > 0
     for turn in range(len(sources)):
         source, factor = sources[turn], factors[turn]
@@ -154,7 +167,7 @@ def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
             links = _shortest_links(ahead, order[:count], distance, seen, tails, heads, used)
         else:
             count, links = _by_hops(
-                ahead, behind, source, order, distance, seen, tails, heads, used
+                ahead, behind, source, order, distance, seen, tails, heads, used, space[10:]
             )
 
         paths[source] = 1
@@ -189,7 +202,7 @@ def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
 @inner
 def _flows_by_logarithms(reached, links, factor, mass, tapered, by_edge, space, flows):
     """For more paths than a float can count. Leaves 1 in `paths`, and whole flows in `onward`."""
-    _, distance, _, keys, _, tails, heads, used, paths, onward = space
+    _, distance, _, keys, _, tails, heads, used, paths, onward = space[:10]
     for place in range(len(reached)):
         node = reached[place]
         paths[node] = -math.inf if place else 0
