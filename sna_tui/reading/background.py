@@ -15,11 +15,15 @@ def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
     if threads.count() == 1:
         yield from items
         return
-    with ThreadPoolExecutor(1) as pool:
+    pool = ThreadPoolExecutor(1)
+    try:
         coming = pool.submit(next, items, None)
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+    finally:
+        # After an error the garbage collector ends this, perhaps under a lock that joining needs.
+        pool.shutdown(wait=False)
 
 
 def cancellable(work: Callable[[], Item], job: Job) -> Item:

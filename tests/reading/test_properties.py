@@ -21,6 +21,7 @@ from sna_tui import threads
 from sna_tui.errors import Cancelled, DataError, SnaError
 from sna_tui.job import Job
 from sna_tui.reading import limits, pairs, source
+from sna_tui.reading.background import read_ahead
 from sna_tui.reading.cells.ids import Numbering
 from sna_tui.reading.lists import clean_id, read_ids
 from sna_tui.reading.load import load, preview
@@ -203,6 +204,22 @@ def test_cancelling_does_not_wait_for_a_long_step(monkeypatch):
     monkeypatch.setattr(pairs, "reduced", endless_sort)
     with pytest.raises(Cancelled, match="Cancelled"):
         load([Input("links.csv", data=b"from,to\na,b\n")], Shaping(), job)
+    released.set()
+
+
+def test_an_abandoned_reader_does_not_wait_for_its_thread(monkeypatch):
+    monkeypatch.setattr(threads, "count", lambda: 2)
+    released, finished = threading.Event(), threading.Event()
+
+    def slow_items():
+        yield 1
+        released.wait(10)
+        finished.set()
+
+    reader = read_ahead(slow_items())
+    assert next(reader) == 1
+    reader.close()
+    assert not finished.is_set()
     released.set()
 
 
