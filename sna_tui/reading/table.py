@@ -172,9 +172,7 @@ def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> tuple[str, 
     for place, given in enumerate(names, 1):
         stem = " ".join(given.split()) or f"column_{place}"
         # Polars would take these two for patterns.
-        stem = (
-            stem.removeprefix("^") if stem.endswith("$") else stem.replace("*", "star", stem == "*")
-        )
+        stem = stem.lstrip("^") if stem.endswith("$") else stem.replace("*", "star", stem == "*")
         name = stem if stem not in seen else f"{stem}_{place}"
         while name in seen:
             name += "_"

@@ -59,6 +59,12 @@ def test_the_rows_behind_a_link_are_fetched_again():
     }
 
 
+def test_headers_that_polars_would_take_for_patterns_stay_columns():
+    dropped = read("from,to,*,^^a.*$,line\na,a,1,2,3\n").dropped_rows()
+    assert dropped.columns[5:] == ["star", "a.*$", "line_5"]
+    assert dropped.row(0)[5:] == ("1", "2", "3")
+
+
 def test_a_changed_file_is_not_passed_off_as_the_source(tmp_path):
     (path := tmp_path / "calls.csv").write_text(CALLS)
     dataset = read(path)
@@ -142,7 +148,7 @@ def test_where_compares_numbers_text_and_times(condition, kept):
     ("condition", "message"),
     [
         ("Durration > 1", "Did you mean Duration"),
-        ("Duration >", "Write a SQL condition"),
+        ("duration >", "Duration >.*Write a SQL condition"),
         ("Duration + 1", "true or false"),
         ("Duration > AVG(Duration)", "each row"),
         ("To IN (SELECT x FROM read_csv('other.csv'))", "subquery"),

@@ -119,6 +119,8 @@ class Where:
         return pl.DataFrame({f"_{place}": view(cells) for place, view in enumerate(views)})
 
     def _wrong(self, cause: str) -> UsageError:
+        names = {f"_{place}": column for place, column in enumerate(self.columns)}
+        cause = re.sub(r"\b_\d+\b", lambda found: names.get(found[0], found[0]), cause)
         return UsageError(f"--where {self._text}: {cause}. {_EXAMPLE}")
 
 
