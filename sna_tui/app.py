@@ -116,8 +116,6 @@ def open_app(
     """Returns the exit status."""
     if not os.isatty(0):
         _take_keyboard_back()
-    # Short turns keep the keys answered while a thread imports or compiles.
-    sys.setswitchinterval(0.001)
     old_terminal = os.environ.get("TERM", "").startswith("vt")
     ascii_only = ascii_only or old_terminal or not _speaks_utf8()
     app = SnaApp(Request(recipe, case, named, out), ascii_only=ascii_only)

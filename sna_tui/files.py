@@ -17,12 +17,18 @@ _drafts: set[Path] = set()
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes take the place of `path` once they are all on the disk."""
     with _writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-            with path.open("wb") as stream:
+        if _is_stream(path):
+            with path.open("ab") as stream:
                 yield stream
         else:
             with _draft_of(path.resolve(), private) as stream:
                 yield stream
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device cannot be replaced, and the file behind /dev/stdout must not be."""
+    is_descriptor = path.as_posix().startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    return is_descriptor or (path.exists() and not path.is_file())
 
 
 @contextmanager
@@ -45,7 +51,7 @@ def check_writable(path: Path) -> None:
         folder = path.resolve().parent
         if path.is_dir():
             raise OSError("it is a folder")
-        if not folder.is_dir():
+        if not (folder.is_dir() or _is_stream(path)):
             raise OSError(f"there is no folder {folder}")
         if not os.access(path if path.exists() else folder, os.W_OK):
             raise OSError("permission denied")

@@ -1,5 +1,6 @@
 import io
 import random
+import shlex
 import subprocess
 import sys
 
@@ -79,6 +80,13 @@ def test_edges_inside_a_community_add_up_to_its_internal_weight(sna):
     line = "--demo --communities leiden --community 2 --table"
     community = sna(f"{line} communities").table.row(0, named=True)
     assert sna(f"{line} edges").table["weight"].sum() == community["internal_weight"]
+
+
+def test_edges_sort_and_filter_by_their_ids(sna):
+    write_edges("e.csv", [("b", "c", 1), ("a", "c", 2), ("c", "B", 3)])
+    assert sna("e.csv --table edges --sort source").table["source"].to_list() == ["a", "b", "c"]
+    assert sna("e.csv --table edges --filter b").table["weight"].to_list() == [3, 1]
+    assert sna("e.csv --table edges --filter", "target = 'B'").table["weight"].to_list() == [3]
 
 
 def test_ties_go_by_id(sna):
@@ -211,6 +219,13 @@ def test_a_closed_pipe_ends_quietly(folder):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_out_to_a_descriptor_keeps_the_file_behind_it(folder):
+    (folder / "log").write_text("earlier\n")
+    line = "--demo --headless --top 1 --out /dev/stdout >> log 2>&-"
+    subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, check=True)
+    assert (folder / "log").read_text().splitlines()[:2] == ["earlier", "node,R_pagerank"]
 
 
 def test_every_algorithm_is_listed(sna):

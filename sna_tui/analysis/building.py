@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def built(recipe: Recipe, sources: Sources, job: Job) -> Study:
-    scope = sources.whole(recipe, job)
+    scope = as_read = sources.whole(recipe, job)
     fit = _fitted(recipe, scope, sources, job) if recipe.fit_weights else None
     if fit:
         weighed = recipe.changing("shaping", weight_map=tuple(fit.weight_map.items()))
@@ -58,7 +58,7 @@ def built(recipe: Recipe, sources: Sources, job: Job) -> Study:
             communities = {"communities": partition.values.to_numpy()}
             finished[run] = computed(run, scope, job, communities, partition.run)
     outcomes = named({run: finished[run] for run in recipe.runs})
-    return Study(recipe, scope, outcomes, lists, fit, tuple(focus_notes))
+    return Study(recipe, scope, as_read, outcomes, lists, fit, tuple(focus_notes))
 
 
 def _golden(recipe: Recipe, scope: Scope, sources: Sources) -> known.Matched:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -40,9 +40,21 @@ class Table:
     lasting: Mapping[str, Hashable] = field(default_factory=dict)
     """The columns whose order the scope may keep, each with the result that it is from."""
     numbered: Mapping[str, Array] = field(default_factory=dict)
-    """ID columns as node numbers, which sort and search many times faster than their text."""
+    """ID columns as node numbers, which sort and search many times faster than their text. The
+    frame may hold just the numbers, so cells are read through `take`."""
     remark: str = ""
     """A sentence that belongs with the table."""
+
+    def take(self, rows: Array | slice, columns: Sequence[str] | None = None) -> pl.DataFrame:
+        frame = (self.frame if columns is None else self.frame[list(columns)])[rows]
+        bare = [name for name in self.numbered if frame.schema.get(name) == pl.Int32]
+        if not (bare and self.scope):
+            return frame
+        return frame.with_columns(self.scope.network.ids.gather(frame[n]).alias(n) for n in bare)
+
+    @cached_property
+    def schema(self) -> pl.Schema:
+        return self.take(slice(0)).schema
 
     def column(self, name: str, option: str) -> str:
         """The column that a user means, in any letter case and with or without its prefix."""
@@ -59,7 +71,7 @@ class Table:
         column = self.column(selection.sort, "--sort") if selection.sort else self.sort
         if selection.ascending is not None or column is None:
             return column, selection.ascending is not False
-        is_amount = self.frame[column].dtype.is_numeric() or self.frame[column].dtype == pl.Boolean
+        is_amount = self.schema[column].is_numeric() or self.schema[column] == pl.Boolean
         is_place = column.startswith("C_") or column in ("community", "clique", "line", "hops")
         return column, is_place or not is_amount
 
@@ -134,7 +146,10 @@ def meeting(table: Table, text: str) -> Array:
     if not (_CONDITION.match(text) or frame.schema.get(switch) == pl.Boolean):
         return holding(table, text, frame.columns)
     try:
-        mask = frame.with_columns(pl.sql_expr(text).alias("\0"))["\0"]
+        condition = pl.sql_expr(text)
+        names_ids = not table.numbered.keys().isdisjoint(condition.meta.root_names())
+        cells = table.take(slice(None)) if names_ids else frame
+        mask = cells.with_columns(condition.alias("\0"))["\0"]
         if mask.dtype == pl.Boolean:
             return mask.fill_null(False).to_numpy()
         cause = "it is not true or false"

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import gc
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import polars as pl
 
@@ -21,13 +24,14 @@ from sna_tui.samples import located
 
 Content = TypeVar("Content")
 
-_READINGS_KEPT = 3
+_READINGS_KEPT = 2
 """Enough to undo and redo an exclusion at once, without holding every past network."""
 
 
 class Sources:
     def __init__(self) -> None:
-        self._scopes: dict[Hashable, Scope] = {}
+        self._scopes: WeakValueDictionary[Hashable, Scope] = WeakValueDictionary()
+        self._recent: deque[Scope] = deque(maxlen=_READINGS_KEPT)
         self._contents: dict[tuple[str, Hashable], Any] = {}
         self._stamps: dict[str, Hashable] = {}
 
@@ -35,9 +39,12 @@ class Sources:
         """The network that the recipe's inputs, options, exclusions and merges give."""
         shaping = self._with_lists(recipe)
         key = (recipe.inputs, shaping)
-        scope = self._scopes.get(key) or self._loaded(recipe.inputs, shaping, job)
-        older = [item for item in self._scopes.items() if item[0] != key]
-        self._scopes = dict([*older[1 - _READINGS_KEPT :], (key, scope)])
+        if (scope := self._scopes.get(key)) is None:
+            if len(self._recent) == _READINGS_KEPT:
+                self._recent.popleft()
+                gc.collect()  # a scope and its results refer to each other
+            scope = self._scopes[key] = self._loaded(recipe.inputs, shaping, job)
+            self._recent.append(scope)
         return scope
 
     def listed(

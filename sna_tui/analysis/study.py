@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 class Study:
     recipe: Recipe
     scope: Scope
+    as_read: Scope
+    """Before any fitted weights. Holding it spares the next edit from reading it again."""
     outcomes: tuple[Outcome, ...]
     lists: Mapping[str, Matched]
     """By "watchlist", "labels" and "golden", where they are in use."""

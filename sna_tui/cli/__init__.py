@@ -1,6 +1,7 @@
 """The `sna-tui` command."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -15,10 +16,14 @@ from sna_tui.text import visible_lines
 def main() -> None:
     # Imports make objects by the hundred thousand; looking for garbage among them is wasted time.
     gc.set_threshold(100_000)
+    # Short turns keep keys answered and reading fed while another thread imports or compiles.
+    sys.setswitchinterval(0.001)
     # Textual waits for its next frame before it answers a key.
     os.environ.setdefault("TEXTUAL_FPS", "120")
     # Unwatched threads only get things ready. The real work meets and reports the same fault.
     threading.excepthook = lambda _: None
+    for name in ("stdout", "stderr"):  # closed by the caller, as in 2>&-
+        setattr(sys, name, getattr(sys, name) or io.TextIOWrapper(io.FileIO(os.devnull, "w")))
     signal.signal(signal.SIGTERM, lambda number, _: _end(128 + number))
     _end(run(sys.argv[1:]))
 
@@ -27,7 +32,7 @@ def _end(status: int) -> None:
     """A normal exit would wait for running kernels, and then unload the compiler."""
     discard_drafts()
     for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, AttributeError, RuntimeError):
+        with suppress(OSError, RuntimeError):
             stream.flush()
     os._exit(status)
 

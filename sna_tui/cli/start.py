@@ -118,7 +118,7 @@ def _texts(options: dict[str, Any]) -> set[object]:
 
 def _check_terminal(options: dict[str, Any]) -> None:
     keyboard = sys.stdin is not None and (sys.stdin.isatty() or "-" in options.get("files", ()))
-    screen = all(stream is not None and stream.isatty() for stream in (sys.stdout, sys.stderr))
+    screen = all(stream.isatty() for stream in (sys.stdout, sys.stderr))
     if not (keyboard and screen) or os.environ.get("TERM") == "dumb":
         raise UsageError(
             "The app needs a terminal that can draw, and there is none here. "

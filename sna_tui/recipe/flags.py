@@ -112,7 +112,7 @@ ANALYSIS = (
     Flag("lists", "watchlist", "--watchlist", "FILE", "Known-bad IDs. Adds A_watchlist."),
     Flag("lists", "watched", "--watch", "ID", "One more ID on the watchlist.", gather=_distinct),
     Flag("lists", "labels", "--labels", "FILE", "node,label rows, or a node attribute. Adds A_<label> and predicted."),
-    Flag("lists", "labelled", "--label", "ID,LABEL", "One more labelled node.", **_PAIRS | {"gather": _distinct}),
+    Flag("lists", "labelled", "--label", "ID,LABEL", "One more labelled node.", gather=_distinct, read=_pair, write=joined),
     Flag("lists", "golden", "--golden", "FILE", "Known leaders: reports how many each ranking has in its --top."),
     Flag("recipe", "fit_weights", "--fit-weights", "", "Choose the Low/Medium/High values by cross-validation."),
     Flag("recipe", "focus", "--focus", "PART", f"Work on a part: {FOCUS_FORMS}.",

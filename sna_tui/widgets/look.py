@@ -31,7 +31,7 @@ THEME = Theme(
     # Near grey, so that they stay apart in 256 colours and all become black in sixteen.
     background="#131417",
     surface="#1d1f23",
-    panel="#272a30",
+    panel="#24262b",
     variables={"input-cursor-text-style": "reverse", "input-selection-background": "#35507a"},
 )
 

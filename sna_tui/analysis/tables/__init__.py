@@ -46,7 +46,7 @@ def written(study: Study, selection: Selection, job: Job) -> pl.DataFrame:
     rows, columns = selected(whole, selection), whole.shown(selection)
     if not columns:
         raise UsageError("--hide leaves no column to write. Keep at least one.")
-    frame = whole.frame.select(columns)[rows]
+    frame = whole.take(rows, columns)
     if selection.explain:
         if "node" not in whole.frame.columns:
             raise UsageError(f"--explain is for tables of nodes, not --table {selection.table}.")

@@ -11,31 +11,22 @@ from sna_tui.analysis.study import Study
 from sna_tui.analysis.tables import nodes
 from sna_tui.errors import UsageError
 from sna_tui.job import Job
-from sna_tui.network import Network
 from sna_tui.recipe.selection import Selection
 
 
 def edges(study: Study, selection: Selection, job: Job) -> Table:
-    network = study.network
+    return replace(_pairs(study.network.edges, study, selection, job), lasting={"weight": "edges"})
+
+
+def _pairs(pairs: pl.DataFrame, study: Study, selection: Selection, job: Job) -> Table:
     mask = nodes.chosen(study, selection)
     if selection.per_community:
         leaders = Selection(per_community=selection.per_community)
-        kept = around(network, selected(nodes.nodes(study, leaders, job), leaders), 0)
+        kept = around(study.network, selected(nodes.nodes(study, leaders, job), leaders), 0)
         mask = kept if mask is None else mask & kept
-    return Table(
-        study.scope.remember("edges", lambda: _with_ids(network, network.edges)),
-        sort="weight",
-        keep=None if mask is None else mask[network.sources] & mask[network.targets],
-        scope=study.scope,
-        lasting={"weight": "edges"},
-        numbered={"source": network.sources, "target": network.targets},
-    )
-
-
-def _with_ids(network: Network, pairs: pl.DataFrame) -> pl.DataFrame:
-    return pairs.with_columns(
-        **{end: network.ids.gather(pairs[end]) for end in ("source", "target")}
-    )
+    ends = {end: pairs[end].to_numpy() for end in ("source", "target")}
+    keep = None if mask is None else mask[ends["source"]] & mask[ends["target"]]
+    return Table(pairs, sort="weight", keep=keep, scope=study.scope, numbered=ends)
 
 
 def overlaps(study: Study, selection: Selection, job: Job) -> Table:
@@ -52,10 +43,7 @@ def overlaps(study: Study, selection: Selection, job: Job) -> Table:
         .with_columns(pl.col("layers").list.join("|"))
         .sort(ends)
     )
-    table = Table(_with_ids(network, pairs), sort="weight")
-    if (mask := nodes.chosen(study, selection)) is None:
-        return table
-    return replace(table, keep=mask[pairs["source"].to_numpy()] & mask[pairs["target"].to_numpy()])
+    return _pairs(pairs, study, selection, job)
 
 
 def source_rows(study: Study, selection: Selection, job: Job) -> Table:

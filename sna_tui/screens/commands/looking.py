@@ -111,13 +111,14 @@ async def flows(space: Workspace) -> None:
 async def draw_histogram(space: Workspace) -> None:
     table = table_of(space)
     assert table
-    values, rows = table.sheet.table.frame[table.column], table.sheet.rows
+    sheet, column = table.sheet, table.column
 
     def page(space: Workspace, study: Study, width: int, job: Job) -> Iterator[Text]:
         from sna_tui.pictures.charts import histogram
 
         height = space.size.height - 4
-        yield from histogram(values.gather(rows), width, height, ascii_only=look.ascii_only)
+        values = sheet.table.take(sheet.rows, [column]).to_series()
+        yield from histogram(values, width, height, ascii_only=look.ascii_only)
 
     view = PageView(space, f"Histogram of {table.column}", page)
     view.follows_network = False

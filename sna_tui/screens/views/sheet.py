@@ -62,7 +62,7 @@ class Sheet:
         owner = self.study.owner(name)
         estimate = "≈" if owner and not owner.result.exact else ""
         arrow = (" ▲" if ascending else " ▼") if name == self.sort else ""
-        numeric = self.table.frame.schema[name].is_numeric()
+        numeric = self.table.schema[name].is_numeric()
         upper, title = "", look.safe(name)
         is_ours = not self._of_file and name not in self.study.scope.attributes.columns
         is_plain = "_" in title[2:-1] and name[:2] not in ("R_", "C_", "A_")
@@ -97,7 +97,7 @@ class Sheet:
         return int(listed[self.rows[: int(listed.sum()) + 1]].argmin())
 
     def cells(self, place: int) -> dict[str, Any]:
-        return self.table.frame.row(int(self.rows[place]), named=True)
+        return self.table.take(self.rows[place : place + 1]).row(0, named=True)
 
     def _node(self, place: int, column: str) -> str | None:
         """The ID in the current column, or else the row's first."""
@@ -141,7 +141,7 @@ class Sheet:
         self, grid: Grid, places: range, cursor: int, marked: Container[object], width: int
     ) -> list[Text]:
         rows = self.rows[places.start : places.stop]
-        page = self.table.frame[rows]
+        page = self.table.take(rows)
         columns = [self._cells(page[column.name]) for column in self.columns]
         cells = list(zip(*columns, strict=True))
         spare = min(grid.place(cells, width - self._margin) - 1, 24)

@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from sna_tui.analysis import tables
-from sna_tui.analysis.rows import holding, meeting, selected
+from sna_tui.analysis.rows import Table, holding, meeting, selected
 from sna_tui.analysis.study import Study
 from sna_tui.errors import UsageError
 from sna_tui.job import Job
@@ -248,10 +248,7 @@ class TableView(View):
     async def action_filter(self) -> None:
         def read(values: Values) -> str:
             if text := values["text"].strip():
-                meeting(
-                    replace(self.sheet.table, frame=self.sheet.table.frame.head(50), scope=None),
-                    text,
-                )
+                meeting(Table(self.sheet.table.take(slice(50))), text)
             return text
 
         async def apply(text: str) -> None:
