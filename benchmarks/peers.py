@@ -22,6 +22,7 @@ from benchmarks import peer_graphs
 from benchmarks.measuring import header, make_calls, row
 from sna_tui.algorithms.catalogue import find
 from sna_tui.algorithms.communities import modularity
+from sna_tui.algorithms.comparison import compare_rankings
 from sna_tui.job import Job
 
 MODULARITY_MARGIN = 0.003
@@ -191,8 +192,8 @@ WORK = {
     "triangles": Work(4, triangles, partial(same_scores, column=1)),
     "coreness": Work(1, coreness),
     "cliques": Work(2, cliques, same_cliques),
-    "girvan-newman": Work(6, girvan_newman, None, edges=1000),
-    "smith-pittman": Work(20, smith_pittman, None, edges=1000),
+    "girvan-newman": Work(6, girvan_newman, None, edges=1500),
+    "smith-pittman": Work(20, smith_pittman, None, edges=1500),
     "closeness:weighted": weighted(closeness),
     "harmonic:weighted": weighted(harmonic),
     "betweenness:weighted": weighted(betweenness),
@@ -259,16 +260,35 @@ def compare(names, graphs, calls):
         row(name, f"{WORK[name].target}x", *ratios[name])
 
 
+def sampling(samples=256):
+    """How many of the exact top 100 a sample finds on the GitHub graph, for three seeds."""
+    network = peer_graphs.whole("github", None)
+
+    def ranking(algorithm, **given):
+        result = algorithm.run(network, Job(), **algorithm.settings(given))
+        return result.columns[algorithm.columns[0]]
+
+    header(f"Top 100 found from {samples} samples", "Seed 0", "Seed 1", "Seed 2")
+    for algorithm in map(find, ("closeness", "harmonic", "betweenness")):
+        exact = ranking(algorithm, exact=True)
+        estimates = (ranking(algorithm, samples=samples, seed=seed) for seed in range(3))
+        row(algorithm.name, *(compare_rankings(exact, found, 100)[0] for found in estimates))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", nargs="+", choices=WORK, default=list(WORK))
+    everything = [*WORK, "sampling"]
+    parser.add_argument("--rows", nargs="+", choices=everything, default=everything)
     parser.add_argument("--graphs", nargs="+", choices=peer_graphs.NAMES, default=peer_graphs.NAMES)
     parser.add_argument("--calls", help="A call file. By default one is made.")
     options = parser.parse_args()
     random.seed(1)  # igraph draws from this generator
     warnings.simplefilter("ignore", RuntimeWarning)  # igraph warns of every zero hub score
-    with tempfile.TemporaryDirectory() as folder:
-        compare(options.rows, options.graphs, lambda: options.calls or make_calls(folder))
+    if timed_rows := [name for name in options.rows if name in WORK]:
+        with tempfile.TemporaryDirectory() as folder:
+            compare(timed_rows, options.graphs, lambda: options.calls or make_calls(folder))
+    if "sampling" in options.rows:
+        sampling()
 
 
 if __name__ == "__main__":

@@ -25,14 +25,14 @@ def run(
 
     from sna_tui.algorithms.arrays import even_ties
     from sna_tui.algorithms.components import component_labels
-    from sna_tui.algorithms.distances import nearby_order
+    from sna_tui.algorithms.hops import nearby_order
     from sna_tui.algorithms.sampling import draw
     from sna_tui.algorithms.shortest_paths import PathGraph, renumbered
     from sna_tui.algorithms.trees import fold_trees
 
     chosen = _plan(network, False, path_length, exact, samples)
     n = network.node_count
-    order = nearby_order(network, job)
+    order = nearby_order(network, 512, job)
     component = component_labels(network)
     mass, scores = np.ones(n), np.zeros(n)
     if not network.directed:
@@ -87,7 +87,7 @@ def _plan(
 ) -> Plan:
     from sna_tui.algorithms.sampling import plan
 
-    rates = (12, 0.8) if path_length == "hops" else (90, 3)
+    rates = (8, 0.55) if path_length == "hops" else (70, 3.5)
     return plan(network, rates, exact, samples, quickly, 2 if network.directed else 1)
 
 

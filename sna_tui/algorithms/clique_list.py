@@ -64,21 +64,18 @@ class Cliques:
 
     def of_node(self, node: int) -> Array:
         """The numbers of its cliques, ascending."""
-        return self._cliques_at(self._sorted == node)
+        return np.searchsorted(self._starts, np.flatnonzero(self._sorted == node), "right")
 
     def sharing(self, clique: int) -> pl.DataFrame:
         """The other cliques that share members with it, those that share most first."""
         inside = np.zeros(len(self.ids), np.bool_)
         inside[self.members(clique)] = True
-        shared = np.bincount(self._cliques_at(inside.take(self._sorted)))
-        shared[clique] = 0
+        shared = np.add.reduceat(inside[self._sorted], self._starts[:-1], dtype=np.int32)
+        shared[clique - 1] = 0
         others = np.flatnonzero(shared)
-        sizes = self._starts[others] - self._starts[others - 1]
-        table = pl.DataFrame({"clique": others, "size": sizes, "shared": shared[others]})
+        sizes = self._starts[others + 1] - self._starts[others]
+        table = pl.DataFrame({"clique": others + 1, "size": sizes, "shared": shared[others]})
         return table.cast(pl.Int32).sort("shared", descending=True, maintain_order=True)
-
-    def _cliques_at(self, places: Array) -> Array:
-        return np.searchsorted(self._starts, np.flatnonzero(places), "right")
 
     @cached_property
     def _starts(self) -> Array:

@@ -48,6 +48,6 @@ ALGORITHM = Algorithm(
         "near-optimal time."
     ),
     run=run,
-    cost=linear(300),
+    cost=linear(150),
     parameters=(MIN_SIZE,),
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sna_tui.algorithms.declaration import SEED, Algorithm, Cost, Kind, Result
@@ -13,23 +14,39 @@ from sna_tui.algorithms.parameters import (
 from sna_tui.job import Job
 
 if TYPE_CHECKING:
+    from sna_tui.algorithms.sampling import Plan
     from sna_tui.network import Array, Network
 
+LEADERS_MADE_EXACT = 200
 
-def run(network: Network, job: Job, **settings: Any) -> Result:
+
+def run(network: Network, job: Job, seed: int, **settings: Any) -> Result:
     from sna_tui.algorithms.arrays import ratio
     from sna_tui.algorithms.distances import ranking
 
-    def score(reaching: Array, distance: Array, _inverse: Array) -> Array:
+    def score(totals: Array) -> Array:
+        reaching, distance, _ = totals.T
         return ratio(reaching, distance) * (reaching / max(network.node_count - 1, 1))
 
-    return ranking("R_closeness", score, network, job, **settings)
+    chosen = plan(network, quickly=False, **settings)
+    return ranking("R_closeness", score, False, network, job, chosen, settings["path_length"], seed)
 
 
-def cost(network: Network, path_length: str, exact: bool, samples: int | None, seed: int) -> Cost:
-    from sna_tui.algorithms.distances import plan
+def cost(network: Network, seed: int, **settings: Any) -> Cost:
+    return plan(network, quickly=True, **settings).cost
 
-    return plan(network, True, path_length, exact, samples).cost
+
+def plan(
+    network: Network, quickly: bool, path_length: str, exact: bool, samples: int | None
+) -> Plan:
+    from sna_tui.algorithms import sampling
+
+    rates = (0.2, 0.015) if path_length == "hops" else (55, 2)
+    chosen = sampling.plan(network, rates, exact, samples, quickly)
+    if not chosen.samples:
+        return chosen
+    search = 1e-9 * (network.node_count + network.edge_count) * (2 if path_length == "hops" else 12)
+    return replace(chosen, seconds=chosen.seconds + LEADERS_MADE_EXACT * search)
 
 
 ALGORITHM = Algorithm(
@@ -40,7 +57,8 @@ ALGORITHM = Algorithm(
     method=(
         "One over the mean distance from the nodes that reach it, times their share of all other "
         "nodes, so that the member of an isolated pair scores little. A network that would take "
-        "over about a minute is estimated from a seeded sample."
+        "over about a minute is estimated from a seeded sample, and then its "
+        f"{LEADERS_MADE_EXACT} highest scores are made exact."
     ),
     columns=("R_closeness",),
     uses_direction=True,

@@ -11,7 +11,7 @@ from sna_tui.text import counted, duration
 if TYPE_CHECKING:
     from sna_tui.network import Network
 
-FOCUS = "--focus community=3, --focus 2-hops=ID, --focus core=5 or --focus largest"
+FOCUS = "--focus leiden=3, --focus 2-hops=ID, --focus core=5 or --focus largest"
 _HOPELESS_SECONDS = 1800
 
 

@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from sna_tui.network import Array, Network
 
 
-def run(network: Network, job: Job, **settings: Any) -> Result:
+def run(network: Network, job: Job, seed: int, **settings: Any) -> Result:
     from sna_tui.algorithms.distances import ranking
 
-    def score(_reaching: Array, _distance: Array, inverse: Array) -> Array:
-        return inverse.copy()
+    def score(totals: Array) -> Array:
+        return totals[:, 2].copy()
 
-    return ranking("R_harmonic", score, network, job, **settings)
+    chosen = closeness.plan(network, quickly=False, **settings)
+    return ranking("R_harmonic", score, True, network, job, chosen, settings["path_length"], seed)
 
 
 ALGORITHM = Algorithm(
@@ -28,7 +29,8 @@ ALGORITHM = Algorithm(
     question="Who has many others close by, even in a network of separate parts?",
     method=(
         "The sum of one over the distance from each node that reaches it. A network that would "
-        "take over about a minute is estimated from a seeded sample."
+        "take over about a minute is estimated from a seeded sample, and then "
+        f"its {closeness.LEADERS_MADE_EXACT} highest scores are made exact."
     ),
     columns=("R_harmonic",),
     uses_direction=True,

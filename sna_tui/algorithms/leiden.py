@@ -34,7 +34,7 @@ ALGORITHM = Algorithm(
     method=(
         "As Louvain, but each community is first refined into connected parts, greedily, and "
         "those are merged, so that a whole part can still change community. Every community is "
-        "connected."
+        "connected. A small network gets several attempts, and the best wins."
     ),
     columns=("C_leiden",),
     uses_direction=False,
@@ -44,6 +44,6 @@ ALGORITHM = Algorithm(
         "communities."
     ),
     run=run,
-    cost=linear(250),
+    cost=linear(180),
     parameters=(RESOLUTION, SEED, STABILITY),
 )

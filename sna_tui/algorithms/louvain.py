@@ -33,7 +33,8 @@ ALGORITHM = Algorithm(
     question="Which groups keep to themselves? The classic fast method.",
     method=(
         "Raises modularity on the undirected view by moving nodes between communities, merging "
-        "each community into one node, and repeating. Nodes move again on the way back through "
+        "each community into one node, and repeating. The first two levels use a higher "
+        "resolution, so that groups grow in small steps. Nodes move again on the way back through "
         "the levels, and a community that is not connected is split."
     ),
     columns=("C_louvain",),
@@ -44,6 +45,6 @@ ALGORITHM = Algorithm(
         "large networks."
     ),
     run=run,
-    cost=linear(200),
+    cost=linear(130),
     parameters=(RESOLUTION, SEED, STABILITY),
 )

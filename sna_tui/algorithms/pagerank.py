@@ -61,6 +61,6 @@ ALGORITHM = Algorithm(
     uses_weights=True,
     citation="Brin and Page (1998), The anatomy of a large-scale hypertextual Web search engine.",
     run=run,
-    cost=linear(60),
+    cost=linear(45),
     parameters=(DAMPING,),
 )

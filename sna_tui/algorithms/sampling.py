@@ -12,7 +12,7 @@ from sna_tui.text import duration
 
 _LONGEST_EXACT_SECONDS = 60
 _SAMPLE_SECONDS = 10
-_FEWEST = 256
+_FEWEST = 512
 _FEWEST_IN_COMPONENT = 32
 
 
@@ -51,7 +51,8 @@ def plan(
     """
     nodes, edges = component_sizes(network, quickly)
     links = edges if network.directed else 2 * edges
-    seconds = float((nodes * (rates[0] * nodes + rates[1] * links)).sum()) * 1e-9
+    beyond_cache = (0.6 + nodes / 100_000).clip(max=3)
+    seconds = float((nodes * beyond_cache * (rates[0] * nodes + rates[1] * links)).sum()) * 1e-9
     each = sample_overhead * seconds / max(network.node_count, 1)
     if samples is None and seconds > _LONGEST_EXACT_SECONDS:
         samples = max(2 ** round(np.log2(_SAMPLE_SECONDS / each)), _FEWEST)

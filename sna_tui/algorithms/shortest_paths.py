@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -119,9 +120,14 @@ class PathGraph:
     def flows(self, sources: Array, factors: Array, mass: Array, tapered: bool = False) -> Array:
         """The betweenness that the paths from these sources give to each node or edge."""
         flows = np.zeros(self.edge_count or self.node_count)
+        taper = 0.95 * self._shortest_link if tapered else 0.0
         with self._space() as space:
-            add_flows(self.ahead, self.behind, sources, factors, mass, tapered, space, flows)
+            add_flows(self.ahead, self.behind, sources, factors, mass, taper, space, flows)
         return flows
+
+    @cached_property
+    def _shortest_link(self) -> float:
+        return float(self.ahead[4].min()) if len(self.ahead[4]) else 1.0
 
     @contextmanager
     def _space(self) -> Iterator[tuple[Array, ...]]:

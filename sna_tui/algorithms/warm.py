@@ -8,7 +8,6 @@ from typing import Any
 
 from sna_tui.algorithms.catalogue import ALGORITHMS, find
 from sna_tui.algorithms.declaration import Algorithm, Kind, KnownGroups
-from sna_tui.algorithms.parameters import PATH_LENGTH
 from sna_tui.job import Job
 
 
@@ -24,22 +23,29 @@ def compile_ahead() -> Path | None:
 
     for algorithm in ALGORITHMS:
         _rehearse(algorithm)
-        if PATH_LENGTH in algorithm.parameters:
-            _rehearse(algorithm, path_length="weight")
+        for parameter in algorithm.parameters:
+            for choice in parameter.choices:
+                _rehearse(algorithm, {parameter.name: choice})
+    # Only a long thin network takes the other way of counting hops.
+    _rehearse(find("closeness"), tail=60)
     return store.writable_folder()
 
 
-def _rehearse(algorithm: Algorithm, **given: object) -> None:
-    """Run it on two triangles joined by an edge."""
+def _rehearse(algorithm: Algorithm, given: dict[str, object] | None = None, tail: int = 0) -> None:
+    """Run it on two triangles joined by an edge, with a path of `tail` more nodes."""
     import numpy as np
     import polars as pl
 
     from sna_tui.network import Network
 
-    ends = {"source": [0, 0, 1, 2, 3, 3, 4], "target": [1, 2, 2, 3, 4, 5, 5]}
+    ends = {
+        "source": [0, 0, 1, 2, 3, 3, 4, *range(5, 5 + tail)],
+        "target": [1, 2, 2, 3, 4, 5, 5, *range(6, 6 + tail)],
+    }
     edges = pl.DataFrame(ends).cast(pl.Int32).with_columns(weight=1.0, rows=pl.lit(1, pl.UInt32))
-    network = Network(pl.Series("node", list("abcdef")), edges, directed=True)
-    inputs: dict[str, Any] = algorithm.settings(given)
+    ids = pl.Series("node", [f"{node:02}" for node in range(6 + tail)])
+    network = Network(ids, edges, directed=not tail)
+    inputs: dict[str, Any] = algorithm.settings(given or {})
     if algorithm.needs_partition:
         inputs["communities"] = np.array([1, 1, 1, 2, 2, 2], np.int32)
     if algorithm.kind is Kind.WATCHLIST:

@@ -102,5 +102,5 @@ def test_compiling_ahead_leaves_no_kernel_out_and_gives_each_one_signature():
     compile_ahead()
     for module in iter_modules(kernels.__path__, "sna_tui.algorithms.kernels."):
         for name, value in vars(import_module(module.name)).items():
-            if isinstance(value, Dispatcher) and value.targetoptions.get("nogil"):
+            if isinstance(value, Dispatcher) and not name.startswith("_"):
                 assert len(value.signatures) == 1, f"{module.name}.{name}"

@@ -1,12 +1,15 @@
 """Closeness, harmonic centrality and betweenness, exact and sampled."""
 
+from functools import partial
+from unittest.mock import patch
+
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
 from pytest import approx
 
-from sna_tui.algorithms import sampling
+from sna_tui.algorithms import distances, sampling
 from sna_tui.algorithms.catalogue import find
 from sna_tui.errors import DataError
 from tests.algorithms.graphs import graphs, numbered_network, random_network, run, scores
@@ -43,6 +46,20 @@ def test_paths_longer_than_255_hops(kind):
     assert_as_networkx(graph)
 
 
+@given(graphs(directed=[False], most=30))
+def test_offsets_count_hops_on_any_undirected_graph(graph):
+    with patch.object(distances, "_THIN_HOPS", -1):
+        assert_as_networkx(graph, measures=MEASURES[:2])
+
+
+@pytest.mark.parametrize("name", MEASURES[:2])
+def test_a_sample_of_a_long_path_has_its_leaders_exact(name):
+    network = numbered_network(np.arange(1999), np.arange(1, 2000))
+    exact, sampled = (run(name, network, samples=k).columns[f"R_{name}"] for k in (None, 300))
+    assert np.abs(sampled - exact).sum() < 0.25 * exact.sum()
+    assert np.isclose(sampled, exact, rtol=1e-10, atol=0).sum() >= 200
+
+
 def test_a_thin_graph_with_several_components():
     parts = [nx.grid_2d_graph(9, 50), nx.connected_caveman_graph(30, 5), nx.star_graph(5)]
     assert_as_networkx(nx.disjoint_union_all(parts), measures=MEASURES[:2])
@@ -73,7 +90,8 @@ def test_a_weight_that_is_no_length_is_refused():
 
 @pytest.mark.parametrize("directed", [True, False])
 @pytest.mark.parametrize("name", MEASURES)
-def test_samples_are_marked_seeded_and_unbiased(name, directed):
+def test_samples_are_marked_seeded_and_unbiased(name, directed, monkeypatch):
+    monkeypatch.setattr(distances, "LEADERS_MADE_EXACT", 1)
     network = random_network(400, 700, directed)
     column = f"R_{name}"
     exact = run(name, network).columns[column]
@@ -86,6 +104,16 @@ def test_samples_are_marked_seeded_and_unbiased(name, directed):
     assert np.abs(mean - exact).sum() < 0.04 * exact.sum()
     assert run(name, network, samples=100, exact=True).exact
     assert run(name, network, samples=400).exact
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_sampled_betweenness_is_unbiased_with_lengths(directed):
+    random = np.random.default_rng(0)
+    rows = [(*random.integers(100, size=2), random.uniform(1, 3)) for _ in range(300)]
+    measure = partial(run, "betweenness", network_of(rows, directed), path_length="weight")
+    exact = measure().columns["R_betweenness"]
+    runs = [measure(samples=40, seed=seed).columns["R_betweenness"] for seed in range(40)]
+    assert np.abs(np.mean(runs, axis=0) - exact).sum() < 0.04 * exact.sum()
 
 
 @pytest.mark.parametrize("name", MEASURES)

@@ -4,7 +4,8 @@ A root's later neighbours are its candidates, and sets of them are words of bits
 its own stack, so that it can stop after any step and go on in the next call.
 """
 
-# mypy: disable-error-code="no-untyped-def"
+# Numba infers and checks the types here.
+# mypy: disable-error-code="no-untyped-def, call-arg, var-annotated"
 
 import numpy as np
 

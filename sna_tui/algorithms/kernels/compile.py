@@ -5,6 +5,7 @@ written, trusts shared ones, and sets up the whole compiler before it loads fini
 """
 
 import hashlib
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -16,10 +17,12 @@ from typing import Any
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
 from sna_tui.algorithms.kernels import announce, store
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -29,17 +32,15 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     compiled._cache = _Cache(function)
     return compiled
 
 
 def inner(function: Callable[..., Any]) -> Any:
     """For a function that only kernels call. It compiles faster, and is cached as part of them."""
-    bare: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(error_model="numpy", **bare)(function)
+    options: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
+    return numba.njit(**options)(function)
 
 
 class _Cache(NullCache):
@@ -69,7 +70,8 @@ class _Cache(NullCache):
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
         function = self._function
-        versions = (sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK)
+        checked = os.environ.get("NUMBA_BOUNDSCHECK")
+        versions = (sys.implementation.cache_tag, numba.__version__, checked)
         key = repr((self._sources, versions, codegen.magic_tuple(), signature))
         module = function.__module__.rpartition(".")[2]
         return f"{module}.{function.__name__}-{_checksum(key.encode()).hex()[:24]}.nbc"

@@ -1,6 +1,7 @@
 """Peeling a graph into its k-cores."""
 
-# mypy: disable-error-code="no-untyped-def"
+# Numba infers and checks the types here.
+# mypy: disable-error-code="no-untyped-def, assignment"
 
 import numpy as np
 

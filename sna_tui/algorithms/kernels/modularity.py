@@ -4,6 +4,7 @@ Which neighbour is in which community cannot be predicted, so the inner loops ch
 and not by branches. `link` is all zeros between nodes.
 """
 
+# Numba infers and checks the types here.
 # mypy: disable-error-code="no-untyped-def"
 
 import numpy as np

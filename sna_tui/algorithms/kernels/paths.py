@@ -8,7 +8,8 @@ A search lists the nodes that it reaches in `order`, nearest first, and the link
 shortest paths in `tails`, `heads` and `used`, so that every later pass is one flat loop.
 """
 
-# mypy: disable-error-code="no-untyped-def"
+# Numba infers and checks the types here.
+# mypy: disable-error-code="no-untyped-def, assignment, call-arg"
 
 import math
 
@@ -23,6 +24,7 @@ TIE = 1e-12
 
 @inner
 def _by_hops(ahead, behind, source, order, distance, seen, tails, heads, used, staged):
+    """Breadth-first search. Rows are copied to `staged` in batches, and sifted without a branch."""
     staged_nodes, staged_others, staged_edges = staged
     by_edge = len(ahead[3]) > 0
     order[0], distance[source], seen[source] = source, 0, True
@@ -151,12 +153,19 @@ def find_distances(ahead, behind, source, space, found):
         found[node], distance[node], seen[node] = distance[node], math.inf, False
 
 
+@inner
+def _worth(mass, distance, taper):
+    # A path that is too short for both tapers has no node inside it.
+    return mass / (distance - 2 * taper) if 0 < 2 * taper < distance else mass
+
+
 @kernel
-def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
+def add_flows(ahead, behind, sources, factors, mass, taper, space, flows):
     """Send `factor * mass[target]` from each source to each target, split over shortest paths.
 
     `flows` gains what passes through each edge if the graph numbers its edges, else each node.
-    When `tapered`, a node only counts the share of the path that lies before it.
+    With a `taper`, a node only counts the share of the path that lies before it, after so much
+    length is taken off either end.
     """
     order, distance, seen, keys, queued, tails, heads, used, paths, onward = space[:10]
     by_edge = len(ahead[3]) > 0
@@ -176,13 +185,13 @@ def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
         overflows = False
         for place in range(1, count):
             node = order[place]
-            worth = mass[node] / distance[node] if tapered else mass[node]
+            worth = _worth(mass[node], distance[node], taper)
             # For each path to this node: what ends here, and then also what goes on from here.
             onward[node] = keys[place] = worth / paths[node]
             overflows |= paths[node] > 1e250
 
         if overflows:
-            _flows_by_logarithms(order[:count], links, factor, mass, tapered, by_edge, space, flows)
+            _flows_by_logarithms(order[:count], links, factor, mass, taper, by_edge, space, flows)
         else:
             for step in range(links):
                 link = np.uint32(links - 1 - step)
@@ -195,18 +204,18 @@ def add_flows(ahead, behind, sources, factors, mass, tapered, space, flows):
             node = order[place]
             if place and not by_edge:
                 through = factor * paths[node] * (onward[node] - keys[place])
-                flows[node] += through * distance[node] if tapered else through
+                flows[node] += through * (distance[node] - taper) if taper else through
             distance[node], seen[node], paths[node] = math.inf, False, 0
 
 
 @inner
-def _flows_by_logarithms(reached, links, factor, mass, tapered, by_edge, space, flows):
+def _flows_by_logarithms(reached, links, factor, mass, taper, by_edge, space, flows):
     """For more paths than a float can count. Leaves 1 in `paths`, and whole flows in `onward`."""
     _, distance, _, keys, _, tails, heads, used, paths, onward = space[:10]
     for place in range(len(reached)):
         node = reached[place]
         paths[node] = -math.inf if place else 0
-        onward[node] = keys[place] = mass[node] / distance[node] if tapered else mass[node]
+        onward[node] = keys[place] = _worth(mass[node], distance[node], taper)
     for link in range(links):
         a, b = paths[heads[link]], paths[tails[link]]
         paths[heads[link]] = (a if a > b else b) + math.log1p(math.exp(-abs(a - b)))

@@ -1,6 +1,7 @@
 """Counting each triangle once, from its corner of lowest rank."""
 
-# mypy: disable-error-code="no-untyped-def"
+# Numba infers and checks the types here.
+# mypy: disable-error-code="no-untyped-def, call-arg"
 
 import numpy as np
 

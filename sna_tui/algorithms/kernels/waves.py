@@ -1,6 +1,7 @@
 """Breadth-first search from 512 sources at once, with one bit for each source at every node."""
 
-# mypy: disable-error-code="no-untyped-def"
+# Numba infers and checks the types here.
+# mypy: disable-error-code="no-untyped-def, assignment, call-arg, var-annotated"
 
 import numpy as np
 
