@@ -28,7 +28,6 @@ def run(
     from sna_tui.algorithms.hops import nearby_order
     from sna_tui.algorithms.sampling import draw
     from sna_tui.algorithms.shortest_paths import PathGraph, renumbered
-    from sna_tui.algorithms.trees import fold_trees
 
     chosen = _plan(network, False, path_length, exact, samples)
     n = network.node_count
@@ -36,7 +35,7 @@ def run(
     component = component_labels(network)
     mass, scores = np.ones(n), np.zeros(n)
     if not network.directed:
-        mass, scores = fold_trees(network, component, job)
+        mass, scores = _within_trees(network, component)
     order = order[mass[order] > 0]
     mass = stands_for = mass[order]
     outgoing = renumbered(network.outgoing, order)
@@ -51,6 +50,23 @@ def run(
     scores[order] += _flows(graph, stands_for, mass, estimated, job)
     scores = even_ties(scores / max((n - 1) * (n - 2), 1))
     return chosen.result("R_betweenness", scores, estimated)
+
+
+def _within_trees(network: Network, component: Array) -> tuple[Array, Array]:
+    """Trees that hang on the network need no search.
+
+    Returns how many nodes each node stands for once they are folded (0 for a folded one), and the
+    ordered pairs whose path passes through it to or from one of its own branches.
+    """
+    import numpy as np
+
+    from sna_tui.algorithms.arrays import Rows
+    from sna_tui.algorithms.shortest_paths import fold_trees
+
+    starts, neighbours, _ = Rows.of(network.contacts)
+    degree, mass, squares = fold_trees(starts[:-1], starts[1:], neighbours)
+    whole = np.bincount(component)[component]
+    return mass * (degree >= 0), (whole - 1) ** 2 - squares - (whole - mass) ** 2
 
 
 def _flows(graph: PathGraph, stands_for: Array, mass: Array, estimated: bool, job: Job) -> Array:

@@ -39,7 +39,7 @@ class Remaining:
         self.betweenness = np.zeros(len(edges.weights))
         """Of each edge; minus infinity once it is removed."""
         if len(edges.weights):
-            self._add(np.arange(node_count, dtype=np.uint32), (self._graph, 1))
+            self._add(np.arange(node_count), self._ones, (self._graph, 1))
         self._drift = 1e-13 * self.betweenness.max(initial=0)
 
     def busiest(self, among: Array | slice) -> int:
@@ -56,18 +56,29 @@ class Remaining:
         """
         tail, head = int(self._edges.sources[edge]), int(self._edges.targets[edge])
         length = self._lengths[edge] if len(self._lengths) else 1
-        to_tail, to_head = self._graph.distances_to(tail), self._graph.distances_to(head)
-        sources, count = _whose_way(to_tail, length, to_head), 1
-        if not self._edges.directed:
-            sources, count = min(sources, _whose_way(to_head, length, to_tail), key=len), 2
-        before, self._graph = self._graph, self._graph.without(edge, tail, head)
-        self._add(sources, (before, -count), (self._graph, count))
+        before, after = self._graph, self._graph.without(edge, tail, head)
+        self._graph = after
+        to_tail, to_head = after.distances_to(tail), after.distances_to(head)
+        sides = _whose_way(to_tail, length, to_head), _whose_way(to_head, length, to_tail)
+        if self._edges.directed:
+            self._add(sides[0], self._ones, (before, -1), (after, 1))
+        elif to_head[tail] < np.inf:
+            # No path inside a tree changes, and a tree's other paths change as those of its root.
+            core, mass = before.folded()
+            roots = min((side[mass[side] > 0] for side in sides), key=len)
+            self._add(roots, mass, (core, -2), (core.without(edge, tail, head), 2))
+        else:
+            # It was a bridge. To either side, all of the other was as good as its own end.
+            crossing = 2.0 * np.array([len(sides[1]), len(sides[0])])
+            self.betweenness -= after.flows(np.array([tail, head], np.uint32), crossing, self._ones)
         self.betweenness[edge] = -np.inf
 
-    def _add(self, sources: Array, *changes: tuple[PathGraph, int]) -> None:
+    def _add(self, sources: Array, mass: Array, *changes: tuple[PathGraph, int]) -> None:
+        """Add the flows from the sources in each graph, times its factor."""
+
         def work(piece: tuple[PathGraph, int, Array]) -> Array:
             graph, factor, some = piece
-            return factor * graph.flows(some, self._ones, self._ones)
+            return graph.flows(unsigned(some), factor * mass[some], mass)
 
         size = 1 + _PIECE // self._graph.size
         batches = [sources[first : first + size] for first in range(0, len(sources), size)]
@@ -78,10 +89,8 @@ class Remaining:
 
 
 def _whose_way(to_tail: Array, length: float, to_head: Array) -> Array:
-    """The nodes with a shortest path to the head of an edge that ends with that edge."""
-    return unsigned(
-        np.flatnonzero((to_tail + length <= to_head * (1 + 1e-9)) & (to_tail < to_head))
-    )
+    """The nodes for which an edge is a shortest way to its head, given the distances without it."""
+    return ((to_tail + length <= to_head * (1 + 1e-9)) & (to_tail < to_head)).nonzero()[0]
 
 
 def divide(

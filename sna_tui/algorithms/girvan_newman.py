@@ -30,7 +30,7 @@ def run(network: Network, job: Job, path_length: str, groups: int | None) -> Res
 
 
 def cost(network: Network, path_length: str, groups: int | None) -> Cost:
-    return divisive("Girvan-Newman", network, 0.1 if path_length == "hops" else 0.5)
+    return divisive("Girvan-Newman", network, 0.12 if path_length == "hops" else 0.6)
 
 
 ALGORITHM = Algorithm(

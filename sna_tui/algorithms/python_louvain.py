@@ -90,6 +90,6 @@ ALGORITHM = Algorithm(
     uses_weights=True,
     citation="Thomas Aynaud, python-louvain. " + louvain.ALGORITHM.citation,
     run=run,
-    cost=linear(80_000),
+    cost=linear(40_000),
     parameters=(RESOLUTION, SEED, STABILITY),
 )

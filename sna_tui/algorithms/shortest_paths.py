@@ -13,6 +13,7 @@ import numpy as np
 from sna_tui.algorithms.arrays import Rows, running_total, unsigned
 from sna_tui.algorithms.kernels.bits import RUN
 from sna_tui.algorithms.kernels.paths import add_distances, add_flows, find_distances
+from sna_tui.algorithms.kernels.trees import drop_folded, fold_leaves
 from sna_tui.errors import DataError
 from sna_tui.network import Array
 
@@ -103,6 +104,13 @@ class PathGraph:
         ahead, behind = _without(self.ahead, edge, source), _without(self.behind, edge, target)
         return replace(self, ahead=ahead, behind=behind)
 
+    def folded(self) -> tuple[PathGraph, Array]:
+        """An undirected graph without its trees, and the nodes that each of the rest stands for."""
+        degree, mass, _ = fold_trees(*self.ahead[:3])
+        core = _copied(self.ahead)
+        drop_folded(core, degree)
+        return replace(self, ahead=core, behind=core), mass * (degree >= 0)
+
     def distance_totals(self, sources: Array) -> Array:
         """For each node: how many of the sources reach it, their distances and the inverses."""
         totals = np.zeros((self.node_count, 3))
@@ -145,13 +153,25 @@ class PathGraph:
         self._spare.append(space)
 
 
+def fold_trees(starts: Array, stops: Array, neighbours: Array) -> tuple[Array, Array, Array]:
+    """For each node: the degree that is left, or -1 if it was folded; the size of the tree that it
+    roots; and the sum of the squared sizes of that tree's branches."""
+    found = (stops - starts).astype(np.int32), np.ones(len(starts)), np.zeros(len(starts))
+    fold_leaves(starts, stops, neighbours, *found)
+    return found
+
+
 def _padded(numbers: Array) -> Array:
     return np.append(unsigned(numbers), np.zeros(RUN, np.uint32))
 
 
+def _copied(side: Side) -> Side:
+    starts, stops, neighbours, edges, lengths = side
+    return starts, stops.copy(), neighbours.copy(), edges.copy(), lengths.copy()
+
+
 def _without(side: Side, edge: int, *rows: int) -> Side:
-    starts = side[0]
-    stops, neighbours, edges, lengths = (array.copy() for array in side[1:])
+    starts, stops, neighbours, edges, lengths = _copied(side)
     for row in rows:
         stops[row] -= 1
         first, last = int(starts[row]), int(stops[row])

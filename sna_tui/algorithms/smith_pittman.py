@@ -74,8 +74,8 @@ def _rows(network: Network) -> tuple[Edges, Array]:
 def cost(network: Network, path_length: str, groups: int | None, as_published: bool) -> Cost:
     if as_published:
         repeats = network.edges["rows"].cast(float).sum() / max(network.edge_count, 1)
-        return divisive("Smith-Pittman", network, 0.8, float(repeats))
-    return divisive("Smith-Pittman", network, 0.2 if path_length == "hops" else 0.8)
+        return divisive("Smith-Pittman", network, 1.2, float(repeats))
+    return divisive("Smith-Pittman", network, 0.3 if path_length == "hops" else 1.2)
 
 
 ALGORITHM = Algorithm(

@@ -44,7 +44,7 @@ def _rehearse(algorithm: Algorithm, given: dict[str, object] | None = None, tail
     }
     edges = pl.DataFrame(ends).cast(pl.Int32).with_columns(weight=1.0, rows=pl.lit(1, pl.UInt32))
     ids = pl.Series("node", [f"{node:02}" for node in range(6 + tail)])
-    network = Network(ids, edges, directed=not tail)
+    network = Network(ids, edges, directed=False)
     inputs: dict[str, Any] = algorithm.settings(given or {})
     if algorithm.needs_partition:
         inputs["communities"] = np.array([1, 1, 1, 2, 2, 2], np.int32)
