@@ -123,6 +123,8 @@ class Notice(Dialog):
     def action_copy(self, by_hand: bool = False) -> None:
         if self._copies:
             copy(self.app, self._copies, by_hand)
+            told = "Sent to the clipboard; if there is none, Y shows it · Esc close"
+            self.query_one("#frame").border_subtitle = Content(self._keys if by_hand else told)
 
 
 def copy(app: App[Any], text: str, by_hand: bool) -> None:

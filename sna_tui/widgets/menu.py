@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input
 
+from sna_tui.text import visible
 from sna_tui.widgets import look
 from sna_tui.widgets.dialog import Dialog, Then
 from sna_tui.widgets.lines import CursorList, Lines
@@ -148,7 +149,9 @@ class Menu(Dialog):
         self._list.action_move(step)
 
     def action_complete(self) -> None:
-        if (entry := self._entry()) and entry.completes is not None:
+        entry = self._entry()
+        # The field draws its text as it is, so a name with an escape sequence stays out of it.
+        if entry and entry.completes and entry.completes == visible(entry.completes):
             self._field.value = entry.completes
             self._field.action_end()
 

@@ -18,6 +18,15 @@ async def test_with_no_file_it_offers_samples_and_files(folder):
         assert "of 34" in await user.press("enter")
 
 
+async def test_a_files_name_stays_text_in_the_picker(folder):
+    write_edges("zz\x1b[2J.csv", [("ann", "bob")])
+    async with opened() as user:
+        screen = await user.type("zz", then="tab")
+        assert "zz\\x1b[2J.csv" in screen
+        assert "\x1b" not in screen
+        assert "ann" in await user.press("enter")
+
+
 async def test_a_missing_file_leads_to_the_picker(folder):
     async with opened("absent.csv") as user:
         assert "absent.csv" in user.screen
