@@ -29,6 +29,13 @@ def unsigned(numbers: Array) -> Array:
     return numbers.view(np.uint32) if numbers.dtype == np.int32 else numbers.astype(np.uint32)
 
 
+def places(order: Array) -> Array:
+    """Where each node stands in an order of all nodes."""
+    found = np.empty(len(order), np.uint32)
+    found[order] = np.arange(len(order), dtype=np.uint32)
+    return found
+
+
 def spans(starts: Array, size: float) -> list[tuple[int, int]]:
     """Cut rows into runs of about `size` work, given the work that lies before each row."""
     rows = len(starts) - 1
@@ -80,6 +87,6 @@ def even_ties(scores: Array, tolerance: float = 1e-12) -> Array:
         # Their last bits single out the few scores that need looking up.
         suspect = np.zeros(2**16, np.bool_)
         suspect[strays.view(np.int64) & 0xFFFF] = True
-        places = np.flatnonzero(suspect.take(scores.view(np.int64) & 0xFFFF))
-        scores[places] = lowest[np.searchsorted(lowest, scores[places], "right") - 1]
+        some = np.flatnonzero(suspect.take(scores.view(np.int64) & 0xFFFF))
+        scores[some] = lowest[np.searchsorted(lowest, scores[some], "right") - 1]
     return scores

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sna_tui.algorithms.arrays import running_total, spans
+from sna_tui.algorithms.arrays import places, running_total, spans
 from sna_tui.algorithms.parallel import Crew
 from sna_tui.network import Array
 
@@ -25,8 +25,7 @@ def multiplier(matrix: csr_array, crew: Crew) -> tuple[Array, Callable[[Array], 
     """
     lengths = np.diff(matrix.indptr)
     order = np.argsort(lengths.clip(max=255).astype(np.uint8), kind="stable")
-    place = np.empty(len(order), matrix.indices.dtype)
-    place[order] = np.arange(len(order))
+    place = places(order).astype(matrix.indices.dtype)
     work = running_total(lengths.take(order) + 2)
     count = max(1, min(crew.size, matrix.nnz // _ENTRIES_FOR_A_THREAD))
 

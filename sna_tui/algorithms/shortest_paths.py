@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sna_tui.algorithms.arrays import Rows, running_total, unsigned
+from sna_tui.algorithms.arrays import Rows, places, running_total, unsigned
 from sna_tui.algorithms.kernels.bits import RUN
 from sna_tui.algorithms.kernels.paths import add_distances, add_flows, find_distances
 from sna_tui.algorithms.kernels.trees import drop_folded, fold_leaves
@@ -40,7 +40,10 @@ def lengths_of(weights: Array, path_length: str) -> Array:
 
 def renumbered(matrix: csr_array, order: Array) -> Rows:
     """The matrix among the nodes of `order`, each numbered by its place there."""
-    return Rows.of(matrix[order][:, order])
+    rows = matrix[order]
+    if len(order) < matrix.shape[0]:
+        return Rows.of(rows[:, order])
+    return Rows(unsigned(rows.indptr), places(order).take(rows.indices), rows.data)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _ROUND = 40
+_NOISE = 0.1 * np.sin(np.arange(1, 1010) ** 2)
 # Below this many edges, digits beyond the promised ones cost no time that anyone would notice.
 _SMALL = 50_000
 
@@ -59,6 +60,8 @@ def _settled(change: Callable[[Array], Array], scores: Array, tolerance: float) 
     while (error := _size(residual)) > tolerance:
         with np.errstate(all="ignore"):
             trial = _bicgstab(change, scores, residual, tolerance)
+            # Near a breakdown the sum drifts, and a vector of almost nothing hardly changes.
+            trial /= trial.sum()
             left = change(trial)
             stalled = not _size(left) < max(error / 10, tolerance)
         if stalled:
@@ -79,7 +82,10 @@ def _bicgstab(
     change: Callable[[Array], Array], scores: Array, residual: Array, tolerance: float
 ) -> Array:
     """One round towards change(scores) = 0. After a breakdown the result is not finite."""
-    shadow, spare = residual, np.empty(len(scores))
+    # After a restart at few nodes the residual is mostly zeros, and soon shares no node with later
+    # ones, which is a breakdown. A little fixed noise everywhere avoids that.
+    noise = np.resize(_NOISE, len(scores)) * (_size(residual) / len(scores))
+    shadow, spare = residual + noise, np.empty(len(scores))
     scores, residual, direction = scores.copy(), residual.copy(), residual.copy()
     rho = np.float64(dot(shadow, residual))
     for _ in range(_ROUND):

@@ -17,15 +17,13 @@ def oriented(network: Network, order: Array) -> tuple[Array, Array]:
     """Row starts and neighbours of the undirected view, keeping those that are later in `order`."""
     import numpy as np
 
-    from sna_tui.algorithms.arrays import Rows
+    from sna_tui.algorithms.arrays import Rows, places
     from sna_tui.algorithms.kernels.bits import RUN
     from sna_tui.algorithms.kernels.triangles import orient
 
-    n = network.node_count
-    rank, starts = np.empty(n, np.uint32), np.empty(n + 1, np.uint32)
-    rank[order] = np.arange(n, dtype=np.uint32)
+    starts = np.empty(network.node_count + 1, np.uint32)
     later = np.empty(network.undirected.nnz // 2 + RUN, np.uint32)
-    orient(*Rows.of(network.undirected)[:2], rank, starts, later)
+    orient(*Rows.of(network.undirected)[:2], places(order), starts, later)
     return starts, later
 
 

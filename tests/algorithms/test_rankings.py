@@ -9,9 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from sna_tui.algorithms import stationary
 from sna_tui.algorithms.pagerank import walk
 from sna_tui.job import Job
-from tests.algorithms.graphs import graphs, numbered_network, run, scores, undirected_view
+from tests.algorithms.graphs import (
+    graphs,
+    numbered_network,
+    random_network,
+    run,
+    scores,
+    undirected_view,
+)
 from tests.support import from_networkx, network_of
 
 
@@ -52,6 +60,18 @@ def test_a_personal_walk_gives_exactly_nothing_to_the_unreachable(graph):
     expected = nx.pagerank(graph, personalization={"00": 1}, tol=1e-14, max_iter=10_000)
     assert found == approx(list(expected.values()), abs=1e-10)
     assert set(network.ids.filter(found > 0)) == {"00"} | nx.descendants(graph, "00")
+
+
+@pytest.mark.parametrize("noise", [1, 0])
+@pytest.mark.parametrize("directed", [True, False])
+def test_a_walk_from_any_single_node_survives_a_breakdown(directed, noise, monkeypatch):
+    monkeypatch.setattr(stationary, "_NOISE", noise * stationary._NOISE)
+    network = random_network(150, 260, directed)
+    links, n = network.outgoing.toarray(), network.node_count
+    steps = 0.85 * links / links.sum(axis=1, keepdims=True).clip(1)
+    visits = np.linalg.inv(np.eye(n) - steps)
+    found = [walk(network.incoming, restart, 0.85, Job())[0] for restart in np.eye(n)]
+    assert np.abs(found - visits / visits.sum(axis=1, keepdims=True)).max() < 1e-10
 
 
 @pytest.mark.parametrize("damping", [0.85, 0.99])
