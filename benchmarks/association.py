@@ -8,16 +8,15 @@ calls     the watchlist, explanations and groups on the synthetic call file
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from benchmarks.measuring import SHARED, fastest, header, make_calls, peak_megabytes, row
 from sna_tui import threads
 from sna_tui.algorithms.association import ALGORITHMS, sentences, validation
 from sna_tui.algorithms.association.embeddings import unit_rows
@@ -28,7 +27,6 @@ from sna_tui.job import Job
 from sna_tui.reading.load import load
 from sna_tui.reading.options import Input, Shaping
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 LABELLED = SHARED / "data" / "labelled"
 GRAPHS = ("cora", "email-eu-core", "lastfm-asia", "blogcatalog")
 METHODS = {method.name: method for method in ALGORITHMS}
@@ -39,9 +37,7 @@ def run(name, network, given=None, **inputs):
 
 
 def timed(work, *arguments, **settings):
-    began = time.perf_counter()
-    outcome = work(*arguments, **settings)
-    return time.perf_counter() - began, outcome
+    return fastest(partial(work, *arguments, **settings), repeats=1)
 
 
 def read_groups(network, path):
@@ -93,16 +89,6 @@ def baseline(name):
 
 def pair(f1):
     return f"{f1[0]:.3f} / {f1[1]:.3f}"
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def quality():
@@ -190,9 +176,7 @@ def skipgram():
 
 def calls():
     with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / "calls.csv")
-        subprocess.run([sys.executable, SHARED / "tools" / "make_calls.py", path], check=True)
-        network = load([Input(path)], Shaping(), Job()).network
+        network = load([Input(str(make_calls(folder)))], Shaping(), Job()).network
     louvain = find("louvain")
     community = np.asarray(louvain.run(network, Job(), **louvain.settings({})).columns["C_louvain"])
     rng = np.random.default_rng(0)
@@ -213,12 +197,7 @@ def calls():
         known = KnownGroups(tuple(map(str, names)), nodes, community[nodes, None] == names)
         seconds = timed(run, "blend", network, known=known)[0]
         row(f"{groups} groups from {count:,} labels", f"{seconds:.1f}")
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
-    print(f"\nPeak memory of the whole process so far: {peak / 1e9:.2f} GB")
+    row("Peak memory of the process, GB", f"{peak_megabytes() / 1024:.2f}")
 
 
 def main():

@@ -14,13 +14,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from benchmarks import inputs, screen_actions
-from benchmarks.measuring import header, make_calls, row, whole_process
+from benchmarks.measuring import header, make_calls, peak_megabytes, row, whole_process
 from benchmarks.terminal import COMMAND, Terminal
 from sna_tui.algorithms.catalogue import ALGORITHMS
 from sna_tui.algorithms.declaration import Kind
 from sna_tui.export.formats import FORMATS
 from sna_tui.recipe.command import flag_of
-from sna_tui.recipe.runs import Run
+from sna_tui.recipe.runs import Run, joined
 
 # Seeds that nothing was tuned on.
 SIZES = {"small": ("--scale", 0.02, "--seed", 41), "large": ("--scale", 1, "--seed", 42)}
@@ -85,7 +85,7 @@ def through_app(feature, folder):
             terminal.drain(0.5)
             screen_actions.prepared(terminal, feature.keys[0])
             seconds = terminal.press(*feature.keys[1:], timeout=600)
-        return seconds, terminal.peak_megabytes()
+        return seconds, peak_megabytes(terminal.process.pid)
 
 
 def measure(feature, folder):
@@ -109,20 +109,21 @@ def algorithms(calls, folder, watchlist, labels):
 
     analysis = sna_tui.load(calls).run("leiden")
     network = analysis._session.study.network
-    communities = analysis.table("communities")
-    part = (communities["size"] - 300).abs().arg_min() + 1
+    sizes = dict(analysis.table("communities").select("community", "size").rows())
+    small = min(sizes, key=lambda number: abs(sizes[number] - 300))
     for each in ALGORITHMS:
         cost = each.cost(network, **each.settings({}))
         lists = {Kind.WATCHLIST: {"watchlist": watchlist}, Kind.LABELS: {"labels": labels}}
         given = lists.get(each.kind, {})
-        costly = not given and (cost.refusal or cost.seconds > _LONGEST_SECONDS)
+        costly = cost.refusal or cost.seconds > _LONGEST_SECONDS
+        part = [1, 2, 3, 4, 5] if given else [small]  # the first five hold the labels
         menu = {"--rank": "r", "--communities": "c", "--method": "a"}[flag_of(Run(each.name))]
         keys = ("c" if each.kind is Kind.CLIQUES else menu) + each.name + "\r"
         keys += "".join(f"{path}\r" for path in given.values()) + "\r" * bool(each.parameters)
         yield Feature(
-            each.name + f" (on {communities['size'][part - 1]} nodes)" * bool(costly),
+            each.name + f" (on {sum(sizes[number] for number in part):,} nodes)" * bool(costly),
             [str(calls)],
-            focus=f"leiden={part}" * bool(costly),
+            focus=f"leiden={joined(part)}" * bool(costly),
             ready={"strength" if each.name == "degree" else "degree": {}},
             run={each.name: given},
             keys=(keys[:-1], "\r", "is done"),

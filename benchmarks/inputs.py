@@ -1,6 +1,7 @@
 """One call file in every form that can be read, with the lists that go with it."""
 
 import gzip
+from functools import partial
 
 import polars as pl
 import zstandard
@@ -12,16 +13,15 @@ SLOW_FORM_ROWS = 100_000
 _MATRIX_NODES = 1_000
 
 
-def forms(calls, folder):
-    """Yields the name of each form, its files, and the options that it needs."""
-    import networkx as nx
+def _saved(folder, name, write):
+    write(folder / name)
+    return [folder / name]
 
-    rows = pl.read_csv(calls, infer_schema=False)
-    text, some = calls.read_bytes(), rows.head(SLOW_FORM_ROWS)
 
-    def saved(name, write):
-        write(folder / name)
-        return [folder / name]
+def same_rows(calls, folder):
+    """Yields the name of each form that gives the same network, its files, and its options."""
+    rows, text = pl.read_csv(calls, infer_schema=False), calls.read_bytes()
+    saved = partial(_saved, folder)
 
     def of_bytes(name, content):
         return saved(name, lambda path: path.write_bytes(content))
@@ -30,9 +30,21 @@ def forms(calls, folder):
     yield "gzip", of_bytes("calls.csv.gz", gzip.compress(text, 1)), {}
     yield "zstd", of_bytes("calls.csv.zst", zstandard.compress(text)), {}
     yield "spaces", of_bytes("calls.txt", text.replace(b",", b" ")), {}
+    yield "title rows", of_bytes("titled.csv", b"Calls, March\n\n" + text), {}
+    quoted = partial(rows.write_csv, quote_style="always", line_terminator="\r\n")
+    yield "quoted, CRLF", saved("quoted.csv", quoted), {}
     yield "UTF-16", of_bytes("wide.csv", text.decode().encode("utf-16")), {"encoding": "utf-16"}
     yield "Parquet", saved("calls.parquet", rows.write_parquet), {}
     yield "JSON Lines", saved("calls.jsonl", rows.write_ndjson), {}
+
+
+def forms(calls, folder):
+    """As `same_rows`, with every other kind of input."""
+    import networkx as nx
+
+    yield from same_rows(calls, folder)
+    rows, saved = pl.read_csv(calls, infer_schema=False), partial(_saved, folder)
+    some = rows.head(SLOW_FORM_ROWS)
     seconds = pl.int_range(pl.len()) * 2 + 1_709_251_200
     timed = rows.with_columns(Time=pl.from_epoch(seconds).dt.to_string("%F %T"))
     yield "with times", saved("timed.csv", timed.write_csv), {"since": "2024-03-01"}

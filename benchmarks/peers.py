@@ -8,7 +8,6 @@ import argparse
 import math
 import random
 import tempfile
-import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ import numpy as np
 from ig_degree_betweenness import community_degree_betweenness
 
 from benchmarks import peer_graphs
-from benchmarks.measuring import header, make_calls, row
+from benchmarks.measuring import fastest, header, make_calls, row
 from sna_tui.algorithms.catalogue import find
 from sna_tui.algorithms.communities import modularity
 from sna_tui.algorithms.comparison import compare_rankings
@@ -200,23 +199,13 @@ WORK = {
 }
 
 
-def timed(call, budget):
-    """The least time of as many calls as fit the budget, up to five, and the last result."""
-    times = []
-    while len(times) < 5 and sum(times) < budget:
-        started = time.perf_counter()
-        outcome = call()
-        times.append(time.perf_counter() - started)
-    return min(times), outcome
-
-
 def measure(name, work, views):
     """Our seconds, the fastest peer that counts, its seconds, and a remark."""
     algorithm, network = find(name.partition(":")[0]), views.network
     ours = partial(algorithm.run, network, Job(), **algorithm.settings(work.settings))
     ours()
-    seconds, result = timed(ours, 0.5)
-    peers = {peer: timed(call, 0.3) for peer, call in work.peers(views).items()}
+    seconds, result = fastest(ours, budget=0.5)
+    peers = {peer: fastest(call, budget=0.3) for peer, call in work.peers(views).items()}
     remark = ""
     if algorithm.name in ("louvain", "leiden"):
         reached = {peer: modularity(network, np.array(found)) for peer, (_, found) in peers.items()}
@@ -228,8 +217,8 @@ def measure(name, work, views):
         peers = {p: peers[p] for p in peers if work.agrees(result, peers[p][1])}
     if not peers:
         raise SystemExit(f"No peer agrees with our {name}.")
-    fastest = min(peers, key=lambda peer: peers[peer][0])
-    return seconds, fastest, peers[fastest][0], remark
+    rival = min(peers, key=lambda peer: peers[peer][0])
+    return seconds, rival, peers[rival][0], remark
 
 
 def compare(names, graphs, calls):

@@ -2,6 +2,7 @@
 
 import time
 
+from benchmarks.measuring import peak_megabytes
 from benchmarks.terminal import Terminal
 
 ESC = "\x1b[27u"
@@ -46,7 +47,7 @@ def actions(calls, watchlist, folder, size=(80, 24)):
             if before:
                 prepared(terminal, before)
             yield name, _ms(answered(terminal, keys, until))
-        yield "peak memory", f"{terminal.peak_megabytes():,.0f} MB"
+        yield "peak memory", f"{peak_megabytes(terminal.process.pid):,.0f} MB"
 
 
 # Each is a name, the keys that lead there, the keys that are timed, and the text that ends it.
@@ -100,7 +101,7 @@ def link(calls):
                 terminal.drain(1)
                 before = len(terminal.output)
                 for key in (cursor * 60)[:60]:
-                    answered(terminal, key, quiet=0.12)
+                    answered(terminal, key, quiet=0.2)
                 sent = (len(terminal.output) - before) / 60
                 yield f"bytes a cursor key, {view} at {size[0]}x{size[1]}", f"{sent:,.0f}"
     with Terminal(calls) as terminal:

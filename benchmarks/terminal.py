@@ -9,8 +9,6 @@ import sys
 import termios
 import time
 
-from benchmarks.measuring import peak_megabytes
-
 COMMAND = [sys.executable, "-m", "sna_tui"]
 _ESCAPES = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
 
@@ -89,12 +87,6 @@ class Terminal:
         if self.master is not None:
             self.drain(0.05)
         return self.process.poll()
-
-    def peak_megabytes(self):
-        """Ends the process."""
-        self.process.kill()
-        _, self.process.returncode, usage = os.wait4(self.process.pid, 0)
-        return peak_megabytes(usage)
 
     def hang_up(self):
         os.close(self.master)

@@ -20,6 +20,9 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     # Textual waits for its next frame before it answers a key.
     os.environ.setdefault("TEXTUAL_FPS", "120")
+    # The palette fits 256 colours, whose escapes are half as long on a slow link.
+    if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        os.environ.setdefault("TEXTUAL_COLOR_SYSTEM", "256")
     # Unwatched threads only get things ready. The real work meets and reports the same fault.
     threading.excepthook = lambda _: None
     for name in ("stdout", "stderr"):  # closed by the caller, as in 2>&-

@@ -46,12 +46,21 @@ class _Text:
 
 
 def draw(
-    scene: Scene, width: int, height: int, *, cursor: int | None, ascii_only: bool
+    scene: Scene,
+    width: int,
+    height: int,
+    *,
+    cursor: int | None,
+    ascii_only: bool,
+    traced: bool = False,
 ) -> list[Text]:
-    """`height` lines of at most `width` cells. The last is the legend, if there is room."""
+    """`height` lines of at most `width` cells. The last is the legend, if there is room.
+
+    `traced` lights up the cursor's links, which redraws most of the map at every move.
+    """
     if width < 8 or height < 1 or not len(scene.marks):
         return [Text() for _ in range(height)]
-    return _sheet(scene, width, height, ascii_only).lines(cursor)
+    return _sheet(scene, width, height, ascii_only).lines(cursor, traced)
 
 
 def nearest(scene: Scene, cursor: int, dx: int, dy: int) -> int:
@@ -106,12 +115,13 @@ class _Sheet:
         self.ground = Canvas(self.width, self.height)
         self.links_drawn = self._draw_links()
 
-    def lines(self, cursor: int | None) -> list[Text]:
+    def lines(self, cursor: int | None, traced: bool) -> list[Text]:
         canvas = self.ground.copy()
         texts = [*self.marks.values(), *self.labels.values()]
-        if cursor is not None:
+        if cursor is not None and traced:
             own = self.scene.links[(self.scene.links == cursor).any(axis=1)]
             self._stroke(canvas, own, np.full(len(own), _CURSOR_LINK_STYLE, object))
+        if cursor is not None:
             mine = self._cursor_texts(cursor)
             replaced = self.labels.get(cursor)
             texts = [t for t in texts if t is not replaced and not _overlaps(t, mine)] + mine

@@ -31,6 +31,9 @@ _DIRECTIONS = ("Directed", "Undirected", "Mutual")
 # False and true by turns.
 _FLAGS = ("0", "1", "false", "true", "no", "yes", "n", "y", "f", "t")
 
+_LEAST_WEIGHT = 1e-300
+"""Anything smaller counts as zero, since its inverse would not be finite."""
+
 
 class RowReader:
     def __init__(
@@ -216,7 +219,7 @@ class RowReader:
             return None, None
         cells = chunk.cells[column.column]
         weights, words = column.read(cells)
-        if not (weights.min() > 0 and weights.max() < np.inf):
+        if not (weights.min() >= _LEAST_WEIGHT and weights.max() < np.inf):
 
             def complaint(row: int) -> str:
                 return column.complaint(_cell(cells, row), weights[row])
@@ -228,7 +231,7 @@ class RowReader:
                 verdicts.drop(absent & is_missing(cells) & ~np.asarray(is_nan), why.MISSING_WEIGHT)
             verdicts.refuse(~np.isfinite(weights), complaint, NeedsAnswer)
             verdicts.refuse(weights < 0, complaint, NeedsAnswer, why.NEGATIVE)
-            verdicts.drop(weights == 0, why.ZERO)
+            verdicts.drop(weights < _LEAST_WEIGHT, why.ZERO)
         return weights, words
 
     def _drop_by_node(self, reasons: Array, sources: Array, targets: Array) -> Array:

@@ -9,7 +9,7 @@ from sna_tui.screens.views.base import View
 from sna_tui.text import counted
 from sna_tui.widgets import look
 
-_CONTACTS = 8
+_CONTACTS = 5
 _SHORT = 18
 
 

@@ -32,16 +32,16 @@ def tab_at(x: int) -> str | None:
     return None
 
 
-def trail_line(session: Session, titles: Sequence[str], position: str, width: int) -> Text:
+def trail_line(session: Session, titles: Sequence[str], width: int) -> Text:
+    """Its oldest steps give way."""
     files = " + ".join(Path(each.path).name for each in session.recipe.inputs)
-    steps = [look.safe(step) for step in (files, *titles)]
-    right = Text(f" {position} ", look.MUTED)
-    while len(steps) > 2 and len(" › ".join(steps)) + right.cell_len >= width:
-        steps[: 1 + (steps[0] == "…")] = ["…"]
-        if len(steps) == 2:
+    *steps, last = (look.safe(step) for step in (files, *titles))
+    for dropped in range(len(steps) + 1):
+        way = " › ".join(["…"] * bool(dropped) + steps[dropped:])
+        line = Text.assemble((f" {way} › ", look.MUTED), (last, "bold"))
+        if line.cell_len <= width:
             break
-    left = Text.assemble((f" {' › '.join(steps[:-1])} › ", look.MUTED), (steps[-1], "bold"))
-    return look.spread(left, right, width)
+    return look.spread(line, Text(), width)
 
 
 def status_line(session: Session, width: int) -> Text:

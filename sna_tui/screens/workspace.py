@@ -11,6 +11,7 @@ from itertools import compress, takewhile
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -41,17 +42,18 @@ from sna_tui.widgets.lines import Lines
 
 _WIDE = 120
 _DETAIL_WIDTH = 42
-_DETAIL_DELAY = 0.06
+_DETAIL_DELAY = 0.1
 """While a key is held, the pane is not sent for every row that is passed."""
 
 
 class Workspace(Screen[None], inherit_bindings=False):
     DEFAULT_CSS = f"""
-    Workspace > Lines {{ height: 1; }}
+    Workspace > Lines, #above, #above > Lines {{ height: 1; }}
     Workspace > #tabs, Workspace > #status {{ background: $panel; }}
-    Workspace > #keys, Workspace > #trail {{ background: $surface; }}
+    Workspace > #keys, #above {{ background: $surface; }}
+    Workspace #trail {{ width: 1fr; }}
     Workspace #views, Workspace View {{ width: 1fr; height: 1fr; }}
-    Workspace #detail {{ width: {_DETAIL_WIDTH}; height: 1fr; padding: 0 1; background: $surface; }}
+    Workspace #detail {{ width: {_DETAIL_WIDTH}; height: 1fr; background: $surface; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [each.binding for each in COMMANDS.values()]
 
@@ -75,7 +77,8 @@ class Workspace(Screen[None], inherit_bindings=False):
         }
         self.trail: list[View] = [self.nodes_view]
         self._bars = {
-            name: Lines(id=name) for name in ("tabs", "trail", "status", "keys", "detail")
+            name: Lines(id=name)
+            for name in ("tabs", "trail", "position", "status", "keys", "detail")
         }
         self._views = Container(id="views")
         self._message = ""
@@ -84,7 +87,8 @@ class Workspace(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         bars = self._bars
-        yield from (bars["tabs"], bars["trail"])
+        yield bars["tabs"]
+        yield Horizontal(bars["trail"], bars["position"], id="above")
         yield Horizontal(self._views, bars["detail"])
         yield from (bars["status"], bars["keys"])
 
@@ -247,12 +251,18 @@ class Workspace(Screen[None], inherit_bindings=False):
         width, bars, view = self.app.size.width, self._bars, self.view
         titles = [each.title for each in self.trail]
         bars["tabs"].show([status.tab_line(self.tab)])
-        bars["trail"].show([status.trail_line(self.session, titles, view.position, width)])
+        # The position changes at every key, so it has a widget to itself, whose width seldom does.
+        room = min(-(-(cell_len(view.position) + 2) // 8) * 8, width // 2)
+        bars["position"].styles.width = room
+        bars["position"].show(
+            [Text(look.fitted(f"{view.position} ", room, right=True), look.MUTED)]
+        )
+        bars["trail"].show([status.trail_line(self.session, titles, width - room)])
         bars["status"].show([status.status_line(self.session, width)])
         said = Text(look.fitted(f" {look.safe(self._message)}", width), "bold")
         line = self.jobs.progress(width) or (said if self._message else None)
         bars["keys"].show([line or keys.key_line(self._hinted_keys(), width)])
-        bars["detail"].display = width >= _WIDE and not isinstance(view, PageView)
+        bars["detail"].display = width >= _WIDE and view.has_detail
         if self._detail_timer:
             self._detail_timer.stop()
         if bars["detail"].display:
@@ -265,7 +275,8 @@ class Workspace(Screen[None], inherit_bindings=False):
         return sorted(keys.active_keys(self), key=lambda key: -order.get(key.binding.action, own))
 
     def _draw_detail(self) -> None:
-        self._bars["detail"].show(detail(self.view, _DETAIL_WIDTH - 2))
+        lines = detail(self.view, _DETAIL_WIDTH - 2)
+        self._bars["detail"].show([Text(" ", line.style) + line for line in lines])
 
     def on_resize(self) -> None:
         self.draw_bars()

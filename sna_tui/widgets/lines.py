@@ -1,4 +1,4 @@
-"""Widgets that draw only the visible lines, and send only the cells that changed."""
+"""Widgets that draw only the visible lines, and send only what has changed."""
 
 from typing import ClassVar
 
@@ -8,8 +8,6 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
-
-_NEAR = 24
 
 
 class Lines(Widget):
@@ -26,8 +24,8 @@ class Lines(Widget):
             kept = y < min(len(old), len(lines)) and old[y] == lines[y]
             if y in self._drawn and not (kept and old[y].style == lines[y].style):
                 before = self._drawn.pop(y)
-                for start, stop in _differences(before, self.render_line(y)):
-                    self.refresh(Region(start, y, stop - start, 1))
+                if width := _changed_width(before, self.render_line(y)):
+                    self.refresh(Region(0, y, width, 1))
 
     def render_line(self, y: int) -> Strip:
         base, width = self.rich_style, self.size.width
@@ -38,18 +36,12 @@ class Lines(Widget):
         return self._drawn[y]
 
 
-def _differences(before: Strip, after: Strip) -> list[list[int]]:
-    """The spans of cells that differ. Near ones are joined, since each costs an escape to reach."""
+def _changed_width(before: Strip, after: Strip) -> int:
+    """Up to the last cell that differs. Textual always sends a line from its widget's left edge."""
     old, new = ([(c, hash(s.style)) for s in strip for c in s.text] for strip in (before, after))
     if not len(old) == len(new) == before.cell_length == after.cell_length:  # wide characters
-        return [[0, max(before.cell_length, after.cell_length)]]
-    spans: list[list[int]] = []
-    for x in (x for x in range(len(new)) if old[x] != new[x]):
-        if spans and x - spans[-1][1] < _NEAR:
-            spans[-1][1] = x + 1
-        else:
-            spans.append([x, x + 1])
-    return spans
+        return max(before.cell_length, after.cell_length)
+    return next((x + 1 for x in reversed(range(len(new))) if old[x] != new[x]), 0)
 
 
 class CursorList(Lines, can_focus=True):

@@ -10,11 +10,11 @@ from textual.theme import Theme
 
 from sna_tui.text import shown
 
-ACCENT = "#6cb6ff"
-MUTED = "#8b96a8"
-GOOD = "#6bd48a"
-WARNING = "#f2c04c"
-ALERT = "#ff7b72"
+ACCENT = "#5fafff"
+MUTED = "#949494"
+GOOD = "#5fd787"
+WARNING = "#ffd75f"
+ALERT = "#ff8787"
 HEADING = f"bold {ACCENT}"
 # Reverse video is the one highlight that survives NO_COLOR.
 CURSOR = f"reverse {ACCENT}"
@@ -27,12 +27,12 @@ THEME = Theme(
     warning=WARNING,
     error=ALERT,
     success=GOOD,
-    foreground="#d6dde8",
-    # Near grey, so that they stay apart in 256 colours and all become black in sixteen.
-    background="#131417",
-    surface="#1d1f23",
-    panel="#24262b",
-    variables={"input-cursor-text-style": "reverse", "input-selection-background": "#35507a"},
+    foreground="#dadada",
+    # Dark enough that all three become black in sixteen colours.
+    background="#121212",
+    surface="#1c1c1c",
+    panel="#262626",
+    variables={"input-cursor-text-style": "reverse", "input-selection-background": "#005f87"},
 )
 
 _STAND_INS = {

@@ -140,6 +140,9 @@ async def test_the_map_has_a_cursor_that_opens_a_node():
     async with opened("sample:karate --undirected --communities leiden") as user:
         assert any("\u2800" < character <= "\u28ff" for character in await user.press("m"))
         first = user.view.node
+        before = list(user.view.lines)
+        await user.press("space")
+        assert user.view.lines != before
         await user.press("l h h")
         node = user.view.node
         await user.press("enter")

@@ -53,7 +53,7 @@ def test_it_fits_any_size_and_shows_the_cursor(width, height, cursor, ascii_only
 def test_the_cursor_names_its_node_and_leaves_no_trace():
     before = plain(KARATE)
     for cursor, label in enumerate(KARATE.labels):
-        assert f"{label} in {KARATE.groups[cursor]}" in "\n".join(plain(KARATE, cursor=cursor))
+        assert f"{label}, group {KARATE.groups[cursor]}" in "\n".join(plain(KARATE, cursor=cursor))
     assert plain(KARATE) == before
 
 
@@ -83,7 +83,7 @@ def test_the_arrows_go_the_way_they_point():
     cross = points([(0, 0), *ARROWS])
     assert [nearest(cross, 0, *arrow) for arrow in ARROWS] == [1, 2, 3, 4]
     assert nearest(cross, 1, 1, 0) == 1
-    assert "3 in left" in plain(cross, cursor=3)[-2]
+    assert "3, group left" in plain(cross, cursor=3)[-2]
 
 
 def test_the_first_groups_differ_in_colour():

@@ -230,3 +230,8 @@ def test_a_wrong_window_is_a_usage_error(window):
 def test_no_usable_row_is_an_error_with_the_reasons():
     with pytest.raises(DataError, match="outside the time window 3"):
         read(LOG, since="2030")
+
+
+def test_a_weight_too_small_to_divide_by_counts_as_zero():
+    dataset = read("source,target,weight\na,b,1e-320\nb,c,1\n")
+    assert dataset.receipt.dropped == {"zero weight": 1}

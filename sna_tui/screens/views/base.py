@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 class View(CursorList):
     prominence = 1
     """Of the hints for its own keys."""
+    has_detail = True
+    """Whether a wide terminal puts the pane beside it."""
     follows_network = True
     """Whether it still means the same once the nodes or their communities have changed."""
 

@@ -36,6 +36,8 @@ def heading(text: str) -> list[Text]:
 class PageView(View):
     """The cursor stops on the links, and elsewhere only where that is needed to scroll."""
 
+    has_detail = False
+
     def __init__(self, space: Workspace, title: str, page: Page) -> None:
         super().__init__(space, title)
         self._page, self._width = page, 0

@@ -28,15 +28,16 @@ class MapView(View, inherit_bindings=False):
         Binding("right,l", "step(1, 0)", tooltip="To the mark at the right"),
         Binding("up,k", "step(0, -1)", tooltip="To the mark above"),
         Binding("down,j", "step(0, 1)", tooltip="To the mark below"),
+        Binding("space", "trace", "Links", tooltip="Light up the cursor's links, or stop"),
     ]
     prominence = 6
-    follows_network = False
+    has_detail = follows_network = False
     map: Map
 
     def __init__(self, space: Workspace, title: str, make: Callable[[Study, Job], Map]) -> None:
         super().__init__(space, title)
         self._make = make
-        self._mark = 0
+        self._mark, self._traced = 0, False
 
     def prepare(self, study: Study, job: Job) -> Callable[[], None]:
         if self.loaded and study.recipe.runs == self.study.recipe.runs:
@@ -57,7 +58,13 @@ class MapView(View, inherit_bindings=False):
         return look.safe(self.map.scene.caption) if self.loaded else ""
 
     def body(self, places: range) -> list[Text]:
-        return draw(self.map.scene, *self.size, cursor=self._mark, ascii_only=look.ascii_only)
+        return draw(
+            self.map.scene,
+            *self.size,
+            cursor=self._mark,
+            ascii_only=look.ascii_only,
+            traced=self._traced,
+        )
 
     @property
     def behind(self) -> Array:
@@ -68,6 +75,10 @@ class MapView(View, inherit_bindings=False):
         if not self.loaded or self.map.scene.of_communities:
             return None
         return self.study.network.ids[int(self.behind[0])]
+
+    def action_trace(self) -> None:
+        self._traced = not self._traced
+        self.repaint()
 
     def action_step(self, dx: int, dy: int) -> None:
         if self.loaded:
