@@ -53,7 +53,11 @@ class Canvas:
 
     def lines(self) -> list[Text]:
         lines = []
-        for characters, styles in zip(self.characters.tolist(), self.styles, strict=True):
+        for characters, own in zip(self.characters.tolist(), self.styles, strict=True):
+            # Blank cells go on in the colour before them, which halves the escapes that are sent.
+            inked = np.where(own != "", np.arange(len(own)), 0)
+            before = own[np.maximum.accumulate(inked)]
+            styles = np.where(["reverse" in style for style in before], own, before)
             firsts = [0, *(np.flatnonzero(styles[1:] != styles[:-1]) + 1).tolist()]
             offsets = [0, *np.cumsum(list(map(len, characters))).tolist()]
             spans = [

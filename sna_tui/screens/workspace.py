@@ -252,7 +252,7 @@ class Workspace(Screen[None], inherit_bindings=False):
         titles = [each.title for each in self.trail]
         bars["tabs"].show([status.tab_line(self.tab)])
         # The position changes at every key, so it has a widget to itself, whose width seldom does.
-        room = min(-(-(cell_len(view.position) + 2) // 8) * 8, width // 2)
+        room = min(-(-(cell_len(view.position) + 2) // 8) * 8, width * 2 // 3)
         bars["position"].styles.width = room
         bars["position"].show(
             [Text(look.fitted(f"{view.position} ", room, right=True), look.MUTED)]

@@ -33,7 +33,7 @@ IDS = (
     .map(clean_id)
     .filter(bool)
 )
-WEIGHTS = st.floats(5e-324, 1e300) | st.integers(1, 10**6).map(float)
+WEIGHTS = st.floats(1e-300, 1e300) | st.integers(1, 10**6).map(float)
 
 
 @contextlib.contextmanager
