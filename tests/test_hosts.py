@@ -74,3 +74,13 @@ def test_an_interrupt_ends_with_130_and_leaves_no_file(folder):
         assert process.wait(20) == 130
         assert b"Traceback" not in process.stderr.read()
     assert [path.name for path in folder.iterdir()] == ["ring.csv"]
+
+
+def test_pictures_without_a_home_leave_no_advice_and_no_folder(folder):
+    (folder / "temporary").mkdir()
+    ours = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "MPL"))}
+    places = {"HOME": os.devnull, "TMPDIR": str(folder / "temporary")}
+    line = "sample:karate --headless --quiet --out a.svg"
+    ran = subprocess.run([*COMMAND, *line.split()], capture_output=True, env=ours | places)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    assert not list((folder / "temporary").iterdir())

@@ -21,6 +21,8 @@ def compile_ahead() -> Path | None:
     """Compile every kernel. Returns the folder that holds them, or None if none can be written."""
     from sna_tui.algorithms.kernels import store
 
+    if store.writable_folder() is None:
+        return None
     for algorithm in ALGORITHMS:
         _rehearse(algorithm)
         for parameter in algorithm.parameters:

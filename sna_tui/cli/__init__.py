@@ -1,5 +1,6 @@
 """The `sna-tui` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -34,6 +35,7 @@ def main() -> None:
 def _end(status: int) -> None:
     """A normal exit would wait for running kernels, and then unload the compiler."""
     discard_drafts()
+    atexit._run_exitfuncs()  # libraries remove their temporary folders here
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, RuntimeError):
             stream.flush()

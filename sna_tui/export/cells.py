@@ -40,4 +40,4 @@ def pour(
     for rows in table.iter_slices(_SLICE_ROWS):
         buffer = BytesIO()
         encode(rows, buffer)
-        stream.write(buffer.getbuffer())
+        stream.write(buffer.getvalue())

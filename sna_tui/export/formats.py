@@ -1,7 +1,8 @@
-"""The formats that `--out` writes. `--help` imports this, so each writer loads on use."""
+"""The formats that `--out` writes. Each writer loads on use."""
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
@@ -39,6 +40,10 @@ _FORMATS = {
 FORMATS: Mapping[str, str] = {name: entry.description for name, entry in _FORMATS.items()}
 
 INSTALL_PLOT = "Install sna-tui with its [plot] extra, or run: pip install matplotlib"
+
+
+# Without a writable home Matplotlib works all the same, but gives advice on every import.
+logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 
 def can_plot() -> bool:

@@ -19,7 +19,7 @@ def write_parquet(handover: Handover, stream: BinaryIO) -> list[str]:
     )
     buffer = BytesIO()
     table.rechunk().write_parquet(buffer, row_group_size=_ROW_GROUP)
-    stream.write(buffer.getbuffer())
+    stream.write(buffer.getvalue())
     return []
 
 

@@ -37,7 +37,7 @@ def write_xlsx(handover: Handover, stream: BinaryIO) -> list[str]:
     for name, table in sheets.items():
         _add_sheet(workbook, name, table)
     workbook.close()
-    stream.write(buffer.getbuffer())
+    stream.write(buffer.getvalue())
     return []
 
 

@@ -32,9 +32,13 @@ def run_groups(network, members, method="blend", job=None, **given):
     return found.run(network, job or Job(), known=known, **found.settings(given))
 
 
-def planted(groups, size, inside=0.25, between=0.004):
+def planted(groups, size, inside=0.25, between=0.004, seed=7):
     """A network of equal groups, and the group of each node."""
-    network = from_networkx(nx.planted_partition_graph(groups, size, inside, between, seed=7))
+    # NetworkX's generators draw differently from one version to the next.
+    group = np.arange(groups * size) // size
+    chances = np.where(group[:, None] == group, inside, between)
+    linked = np.triu(np.random.RandomState(seed).rand(*chances.shape) < chances, 1)
+    network = network_of(np.argwhere(linked).tolist(), False, range(len(group)))
     return network, network.ids.cast(int).to_numpy() // size
 
 

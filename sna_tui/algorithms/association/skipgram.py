@@ -92,7 +92,8 @@ def softmax_shares(embedding: Array, taught: KnownGroups, job: Job) -> Array:
         shares[:, groups[0]] = 1
         return shares
     job.step()
-    model = LogisticRegression(C=_FREEDOM, max_iter=1000)
-    model.fit(embedding[taught.nodes[rows]], groups, 1 / taught.membership.sum(axis=1)[rows])
+    # Heavier examples loosen the penalty, whose own parameter differs between library versions.
+    weights = _FREEDOM / taught.membership.sum(axis=1)[rows]
+    model = LogisticRegression(max_iter=1000).fit(embedding[taught.nodes[rows]], groups, weights)
     shares[:, model.classes_] = model.predict_proba(embedding)
     return shares
