@@ -52,8 +52,15 @@ class Session:
                 recipe = replace(recipe, earlier=case.baseline)
         self.study = built(recipe, self._sources, job)
         self._safe = list(decided(recipe))
-        if case and (not resumed or _work(resumed) != _work(recipe) or hashes != case.hashes):
-            self.save_as(case, job)
+        if case and not resumed:
+            case.save(recipe, hashes, baseline(self.study))
+        # Asking a case for another table is no reason to write to it, nor to forget its own.
+        elif (
+            case
+            and resumed
+            and (resumed.serving(recipe.selection), case.hashes) != (recipe, hashes)
+        ):
+            case.save(replace(recipe, selection=resumed.selection), hashes, baseline(self.study))
 
     @property
     def recipe(self) -> Recipe:
@@ -168,11 +175,6 @@ class Session:
 def check_target(target: Path, recipe: Recipe, case: Case | None) -> None:
     kept = [Path(located(path)) for path in recipe.paths]
     handing_over.check_target(target, [*kept, case.path] if case else kept)
-
-
-def _work(recipe: Recipe) -> Recipe:
-    """Asking a case for another table is no reason to write to it."""
-    return replace(recipe, selection=Selection())
 
 
 def _reading(recipe: Recipe) -> object:

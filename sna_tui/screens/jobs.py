@@ -101,8 +101,9 @@ class Jobs:
         """A line on the oldest job, once it has taken long enough to be noticed."""
         for job, (started, _) in self._running.items():
             if (seconds := time.monotonic() - started) >= _PATIENCE:
-                line = Text(f" {look.safe(self._notice or job.title)} ", look.WARNING)
-                if job.fraction is not None and not self._notice:
+                notice = "" if job.fraction else self._notice
+                line = Text(f" {look.safe(notice or job.title)} ", look.WARNING)
+                if job.fraction is not None and not notice:
                     line.append(f"{look.bar(job.fraction, 16):·<16} {job.fraction:.0%}")
                 waiting = f"+{len(self._running) - 1} more  " * (len(self._running) > 1)
                 right = Text.assemble(

@@ -112,8 +112,7 @@ def results(space: Workspace, study: Study, width: int, job: Job) -> Lines:
             ]
         if hits := golden.get(each.name):
             parts.append(f"{hits['found']} of {hits['known']} known leaders")
-        view = partial(PageView, space, each.name, partial(_run, each.name))
-        yield Link(str(each.run), " · ".join(parts), partial(space.open_made, view))
+        yield Link(str(each.run), " · ".join(parts), partial(_open_run, space, each.name))
     yield from heading("Side by side")
     yield _table(space, "Runs", "groups, modularity, time, known leaders", "runs")
     hint = "Enter on two partitions lists who moved. It takes two runs of a kind."
@@ -122,6 +121,10 @@ def results(space: Workspace, study: Study, width: int, job: Job) -> Lines:
         yield from heading("Notes")
         for note in notes:
             yield from look.wrapped(note, width)
+
+
+async def _open_run(space: Workspace, name: str) -> None:
+    await space.open(PageView(space, name, partial(_run, name)))
 
 
 def _run(name: str, space: Workspace, study: Study, width: int, job: Job) -> Lines:

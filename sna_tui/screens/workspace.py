@@ -65,6 +65,7 @@ class Workspace(Screen[None], inherit_bindings=False):
         """The study last seen before the network changed, to show who rose and fell."""
         self.marks: dict[str, None] = {}
         self.case_offered = False
+        self.keys_pressed = 0
         self.tab = "Nodes"
         self.nodes_view = TableView(self, "Nodes", Selection())
         self._roots: dict[str, View] = {
@@ -134,9 +135,6 @@ class Workspace(Screen[None], inherit_bindings=False):
 
     async def open(self, view: View) -> None:
         await self._set_trail([*self.trail, view])
-
-    async def open_made(self, make: Callable[[], View]) -> None:
-        await self.open(make())
 
     async def open_table(self, title: str, selection: Selection, hint: str = "") -> None:
         await self.open(TableView(self, title, selection, hint))
@@ -238,6 +236,7 @@ class Workspace(Screen[None], inherit_bindings=False):
         self.draw_bars()
 
     def before_key(self) -> None:
+        self.keys_pressed += 1
         if self._message:
             self.say("")
 

@@ -34,6 +34,12 @@ def test_headless_writes_the_same_bytes_again_and_leaves_the_case_alone(sna, fol
     ]
 
 
+def test_a_table_that_needs_another_run_does_not_change_the_case(saved, sna, folder):
+    before = (folder / "my.case").read_bytes()
+    assert "conductance" in sna("--case my.case --table communities").table.columns
+    assert (folder / "my.case").read_bytes() == before
+
+
 def test_it_is_private_readable_json(saved, folder):
     assert (folder / "my.case").stat().st_mode & 0o777 == 0o600
     document = json.loads((folder / "my.case").read_text())
@@ -73,6 +79,7 @@ def test_next_months_file_keeps_verdicts_and_shows_what_changed(saved, sna, fold
     assert changes.filter(change="new leader")["node"].to_list() == ["newcomer"]
     assert changes.row(1)[0] == "newcomer"
     assert sna("--case my.case --table changes").table.equals(changes)
+    assert "R_pagerank" in sna("--case my.case").table.columns
     assert sna("--case my.case --table decisions").table["value"].to_list() == ["watch", "cleared"]
 
 

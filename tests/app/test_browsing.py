@@ -1,3 +1,4 @@
+import random
 import threading
 
 import pytest
@@ -115,6 +116,33 @@ async def test_a_run_can_be_cancelled_and_the_screen_lives_meanwhile(monkeypatch
         assert "R_degree" not in user.screen
         await user.press("ctrl+c")
         assert not user.app.is_running
+
+
+async def test_a_run_that_ends_does_not_pull_the_view_away(monkeypatch):
+    may_end = threading.Event()
+
+    def slow(run, scope, job, *_):
+        assert run.name != "leiden" or may_end.wait(20)
+        return computed(run, scope, job)
+
+    monkeypatch.setattr("sna_tui.analysis.building.computed", slow)
+    async with opened("--demo") as user:
+        await user.pilot.press("c", "enter", "enter", "j", "j")
+        node = user.view.node
+        may_end.set()
+        await user.wait()
+        assert "C_leiden" in user.screen
+        assert user.view.node == node
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_no_run_of_keys_ends_the_app_or_meets_a_fault(folder, seed):
+    keys = [*"123456jjjkhlgG[]/nNf-+rcaFwpsQmPBHECWTRxKMduUeitvXy:?@.", *["enter", "escape"] * 12]
+    async with opened("--demo --communities leiden,cliques --watchlist sample:watchlist") as user:
+        for key in random.Random(seed).choices([*keys, "space", "down", "right"], k=120):
+            await user.pilot.press(key)
+            assert user.app.is_running
+            assert "unexpected" not in user.screen
 
 
 async def test_help_and_palette_come_from_the_bindings():

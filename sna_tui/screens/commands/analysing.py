@@ -124,9 +124,13 @@ async def _ask_parameters(space: Workspace, algorithm: Algorithm, lists: dict[st
         def edit(recipe: Recipe) -> Recipe:
             return recipe.changing("lists", **lists).running(run)
 
+        keys_before = space.keys_pressed
+
         async def show() -> None:
-            await space.show_result(run)
-            space.say(f"{algorithm.title} is done. Its facts are under Results (5).")
+            # If the analyst has gone on meanwhile, their next key is meant for what they see.
+            if space.keys_pressed == keys_before:
+                await space.show_result(run)
+            space.say(f"{algorithm.title} is done. Results (5) leads to it and its facts.")
 
         await space.change(algorithm.name, edit, show)
 

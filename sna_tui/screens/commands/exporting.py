@@ -95,8 +95,8 @@ async def _write(space: Workspace, selection: Selection, path: Path) -> None:
     told: list[str] = []
 
     def work(job: Job) -> None:
-        session.keep_selection(selection, job)
         told.extend(session.export(selection, path, job))
+        session.keep_selection(selection, job)
 
     async def tell() -> None:
         line = session.command(selection, str(path))

@@ -36,6 +36,7 @@ class View(CursorList):
         self.loaded = False
         self.trouble = ""
         self._latest: object = None
+        self._job = Job()
 
     def prepare(self, study: Study, job: Job) -> Callable[[], None]:
         """Do any slow work, in a thread, and return what puts it on show."""
@@ -57,9 +58,15 @@ class View(CursorList):
                 self.loaded, self.trouble = False, "Cancelled." if cancelled else message_of(error)
                 self.repaint()
 
-        await self.space.jobs.run(
-            self.title, lambda job: self.prepare(study, job), ready, failed, in_turn=False
-        )
+        def work(job: Job) -> Callable[[], None]:
+            self._job = job
+            return self.prepare(study, job)
+
+        await self.space.jobs.run(self.title, work, ready, failed, in_turn=False)
+
+    def on_unmount(self) -> None:
+        self._latest = None
+        self._job.cancel()
 
     def repaint(self) -> None:
         if self.loaded:
