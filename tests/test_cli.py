@@ -33,6 +33,13 @@ def test_summary_accounts_for_every_row_and_out_still_writes(sna, folder):
     assert written["C_leiden"].n_unique() == summary["runs"]["leiden"]["communities"]
 
 
+def test_the_receipt_names_what_the_analyst_left_out(sna):
+    write_edges("e.csv", [("a", "b", 1), ("A", "c", 2), ("taxi", "b", 3)])
+    told = sna("e.csv --exclude-node taxi --merge A,a --where 'weight > 0' --note gone,x").err
+    for line in ("Excluded: taxi.", "Merged: A into a.", "where: weight > 0.", "lacks: gone."):
+        assert line in told
+
+
 def test_published_chat_communities(sna):
     line = "--undirected --unweighted --communities louvain --summary"
     louvain = sna(line, shared("published/chat_small.csv")).summary["runs"]["louvain"]

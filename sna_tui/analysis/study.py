@@ -23,6 +23,8 @@ from sna_tui.text import counted, suggestion
 if TYPE_CHECKING:
     from sna_tui.algorithms.association.fit_weights import Fit
 
+_NAMED_IN_A_LINE = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -135,7 +137,21 @@ class Study:
     def receipt(self) -> list[str]:
         """What was read and what became of it."""
         whole, part = self.scope.dataset.network, self.network
-        lines = [*self.scope.dataset.receipt.lines(), f"Network: {_size(whole)}."]
+        scope, shaping = self.scope, self.recipe.shaping
+        choices = {
+            "Rows kept where": list(
+                dict.fromkeys(filter(None, (i.where for i in self.recipe.inputs)))
+            ),
+            "Since": list(filter(None, [shaping.since])),
+            "Until": list(filter(None, [shaping.until])),
+            "Excluded": scope.excluded,
+            "Merged": [f"{alias} into {node}" for alias, node in scope.aliases.items()],
+        }
+        lines = [
+            *scope.dataset.receipt.lines(),
+            *(f"{title}: {_some(items)}." for title, items in choices.items() if items),
+            f"Network: {_size(whole)}.",
+        ]
         if self.recipe.focus:
             steps = ", then ".join(step.brief for step in self.recipe.focus)
             lines.append(f"Focus on {steps}: {_size(part)}.")
@@ -160,9 +176,8 @@ class Study:
         absent = set(compress(judged, whole.numbers(judged) < 0)) - set(scope.excluded)
         if not absent:
             return []
-        some = ", ".join(sorted(absent)[:5])
         return [
-            f"Verdicts or notes are kept on {counted(len(absent), 'ID')} not in this input: {some}."
+            f"Verdicts or notes are kept on IDs that this input lacks: {_some(sorted(absent))}."
         ]
 
 
@@ -177,6 +192,11 @@ def chosen_partition(outcomes: tuple[Outcome, ...], name: str | None) -> Outcome
     raise UsageError(
         f"There is no partition {name!r}. {way_on if partitions else 'Add --communities.'}"
     )
+
+
+def _some(items: Sequence[str]) -> str:
+    more = len(items) - _NAMED_IN_A_LINE
+    return ", ".join(items[:_NAMED_IN_A_LINE]) + f" and {more:,} more" * (more > 0)
 
 
 def _size(network: Network) -> str:

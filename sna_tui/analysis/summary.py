@@ -9,6 +9,7 @@ from sna_tui.analysis.outcomes import of_kind
 from sna_tui.analysis.rows import Table, selected
 from sna_tui.analysis.study import Study
 from sna_tui.recipe.selection import Selection
+from sna_tui.text import counted
 
 
 def summary(study: Study, *, timed: bool = True) -> dict[str, Any]:
@@ -55,7 +56,8 @@ def notes(study: Study) -> list[str]:
     return [
         *study.notes,
         *(
-            f"{name}: communities {fact['communities']:,}, modularity {fact['modularity']:.5f}."
+            f"{name}: {counted(fact['communities'], 'community', 'communities')}, "
+            f"modularity {fact['modularity']:.5f}."
             for name, fact in facts.items()
         ),
         *(

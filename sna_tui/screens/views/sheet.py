@@ -75,7 +75,7 @@ class Sheet:
         study = self.study
         owner = study.partition if self.selection.table == "communities" else study.owner(ranked)
         found = owner and study.lists.get(owner.run.kind.value)
-        filters = [f"Filter: {text}" for text in self.selection.filters]
+        filters = [f"Filter: {text}." for text in self.selection.filters]
         return [*filters, *([found.note] if found else []), *(owner.result.notes if owner else ())]
 
     @property
