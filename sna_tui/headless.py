@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sna_tui.algorithms.warm import warm
+from sna_tui.algorithms.warm import warm_meanwhile
 from sna_tui.analysis.session import Session, check_target
 from sna_tui.analysis.summary import notes, summary
 from sna_tui.case import Case
@@ -38,8 +38,7 @@ def run(
         check_target(out, recipe, case)
         check_writable(out)
     job = Job(on_notice=say)
-    # Kernels load while the file is read.
-    threading.Thread(target=warm, args=([run.name for run in recipe.runs],), daemon=True).start()
+    warm_meanwhile(run.name for run in recipe.runs)
     with _progress(job, live):
         session = Session(recipe, job, case, named)
         say(*session.study.receipt, *notes(session.study))

@@ -122,6 +122,12 @@ class Network:
         found = (self.ids.gather(places) == wanted).fill_null(False).to_numpy()
         return np.where(found, places.to_numpy().astype(np.int32), np.int32(-1))
 
+    def mask(self, nodes: Array) -> Array:
+        """True for these node numbers."""
+        mask = np.zeros(self.node_count, bool)
+        mask[nodes] = True
+        return mask
+
     def part(self, keep: Array) -> Network:
         """The nodes that the boolean mask keeps, and the edges among them."""
         renumbered = np.cumsum(keep, dtype=np.int32) - np.int32(1)
@@ -130,6 +136,11 @@ class Network:
             source=renumbered[self.sources[inside]], target=renumbered[self.targets[inside]]
         )
         return replace(self, ids=self.ids.filter(pl.Series(keep)), edges=edges)
+
+
+def neighbours(view: csr_array, node: int) -> Array:
+    """The nodes in one row of an adjacency view, ascending."""
+    return view.indices[view.indptr[node] : view.indptr[node + 1]]
 
 
 def row_numbers(matrix: csr_array) -> Array:

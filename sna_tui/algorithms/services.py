@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from sna_tui.job import Job
-from sna_tui.network import Array, Network
+from sna_tui.network import Array, Network, neighbours
 
 MOST_PROPOSALS = 100
 
@@ -54,7 +54,7 @@ def proposals(network: Network, communities: Array, job: Job) -> pl.DataFrame:
 
     suspects = []
     for node in candidates:
-        contacts = view.indices[view.indptr[node] : view.indptr[node + 1]]
+        contacts = neighbours(view, node)
         cohesion = _cohesion(communities[contacts[telling[contacts]]], chance, len(contacts))
         returned = _returned(network, node, len(contacts))
         strangers = len(contacts) * (1 - cohesion) * (1 - (returned or 0) / 2)
@@ -87,16 +87,12 @@ def _cohesion(communities: Array, chance: Array, contacts: int) -> float:
 def _returned(network: Network, node: int, contacts: int) -> float | None:
     if not network.directed:
         return None
-    called, calling = (
-        view.indices[view.indptr[node] : view.indptr[node + 1]]
-        for view in (network.outgoing, network.incoming)
-    )
+    called, calling = (neighbours(view, node) for view in (network.outgoing, network.incoming))
     both = np.intersect1d(called, calling, assume_unique=True)
     return int(np.count_nonzero(both != node)) / contacts
 
 
 def _linked_share(network: Network, contacts: Array) -> float:
-    is_contact = np.zeros(network.node_count, bool)
-    is_contact[contacts] = True
+    is_contact = network.mask(contacts)
     ends = int(np.count_nonzero(is_contact[network.contacts[contacts].indices]))
     return ends / (len(contacts) * (len(contacts) - 1))

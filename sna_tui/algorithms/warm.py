@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from sna_tui.algorithms.catalogue import ALGORITHMS, find
@@ -15,6 +16,11 @@ def warm(names: Iterable[str]) -> None:
     """Get ready what these algorithms need. Other threads may be running them meanwhile."""
     for name in names:
         _rehearse(find(name))
+
+
+def warm_meanwhile(names: Iterable[str]) -> None:
+    """As `warm`, in a thread, so that kernels load while the file is read."""
+    Thread(target=warm, args=(list(names),), daemon=True).start()
 
 
 def compile_ahead() -> Path | None:

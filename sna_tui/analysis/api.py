@@ -19,7 +19,7 @@ from sna_tui.analysis.tables import why
 from sna_tui.case import Case
 from sna_tui.errors import DataError, UsageError
 from sna_tui.job import Job
-from sna_tui.reading.lists import clean_id
+from sna_tui.reading.cells.ids import cleaned
 from sna_tui.reading.options import Input, Shaping
 from sna_tui.recipe import edits
 from sna_tui.recipe.model import Lists, Recipe
@@ -99,8 +99,8 @@ class Analysis:
             lists.update(watchlist=path, watched=_ids(ids))
         if labels is not None:
             path, pairs = self._file_or_entries(labels)
-            labelled = tuple((clean_id(str(node)), str(label)) for node, label in pairs)
-            lists.update(labels=path, labelled=labelled)
+            nodes, groups = _ids(node for node, _ in pairs), (str(label) for _, label in pairs)
+            lists.update(labels=path, labelled=tuple(zip(nodes, groups, strict=True)))
         return self._change(name, lambda recipe: recipe.changing("lists", **lists).running(run))
 
     def fit_weights(self) -> Analysis:
@@ -235,7 +235,7 @@ def _typed(kind: type[Part], values: Mapping[str, Any]) -> Part:
 
 
 def _ids(nodes: Iterable[object]) -> tuple[str, ...]:
-    return tuple(clean_id(str(node)) for node in nodes)
+    return tuple(cleaned([str(node) for node in nodes]))
 
 
 def _present(row: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import polars as pl
 
 from sna_tui.analysis.rows import Table, selected
 from sna_tui.analysis.study import Study
-from sna_tui.network import Network
+from sna_tui.network import Network, neighbours
 from sna_tui.recipe.model import Baseline
 from sna_tui.recipe.selection import Selection
 
@@ -30,8 +30,7 @@ def baseline(study: Study) -> Baseline:
 def _contacts(network: Network, node: int) -> tuple[str, ...]:
     if node < 0:
         return ()
-    view = network.contacts
-    return tuple(network.ids.gather(view.indices[view.indptr[node] : view.indptr[node + 1]]))
+    return tuple(network.ids.gather(neighbours(network.contacts, node)))
 
 
 def _leaders(study: Study, column: str) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def narrowed(
 
 def _kept(scope: Scope, focus: Focus, ids: tuple[str, ...], job: Job) -> Array:
     def column(run: Run) -> Array:
-        return next(iter(computed(run, scope, job).series.values())).to_numpy()
+        return computed(run, scope, job).values.to_numpy()
 
     if focus.rule == "largest":
         return column(Run("components")) == 1
@@ -55,8 +55,7 @@ def members(communities: Array, chosen: tuple[int, ...]) -> Array:
 
 def around(network: Network, nodes: Array, hops: int) -> Array:
     """The mask of the nodes and of all within so many hops of them, in either direction."""
-    reached = np.zeros(network.node_count, bool)
-    reached[nodes] = True
+    reached = network.mask(nodes)
     for _ in range(hops):
         contacts = network.contacts[nodes].indices
         nodes = np.unique(contacts[~reached[contacts]])

@@ -9,7 +9,6 @@ import polars as pl
 
 from sna_tui.algorithms.declaration import Kind
 from sna_tui.analysis import tables
-from sna_tui.analysis.focus import around
 from sna_tui.analysis.outcomes import of_kind
 from sna_tui.analysis.rows import selected
 from sna_tui.analysis.study import Study
@@ -74,7 +73,7 @@ def check_target(path: Path, kept: list[Path]) -> None:
 
 def _chosen(study: Study, selection: Selection, job: Job) -> np.ndarray:
     if selection.table in ("nodes", "moved"):
-        return around(study.network, selected(tables.table(study, selection, job), selection), 0)
+        return study.network.mask(selected(tables.table(study, selection, job), selection))
     mask = nodes.chosen(study, selection)
     return np.ones(study.network.node_count, bool) if mask is None else mask
 
@@ -86,7 +85,7 @@ def _leads(study: Study, hidden: tuple[str, ...], job: Job) -> pl.DataFrame | No
     if table.uncounted is not None:
         associated = ~table.uncounted & (study.nodes[study.score_columns[0]].to_numpy() > 0)
         closest = selected(replace(table, keep=associated), Selection(top=_LEADS_IN_A_REPORT))
-        keep = keep | around(study.network, closest, 0)
+        keep = keep | study.network.mask(closest)
     if not keep.any():
         return None
     ids = tuple(study.network.ids.filter(keep))

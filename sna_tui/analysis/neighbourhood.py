@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -13,12 +12,9 @@ from sna_tui.analysis.rows import holding, selected
 from sna_tui.analysis.study import Study
 from sna_tui.analysis.tables import nodes
 from sna_tui.job import Job
-from sna_tui.network import Array, Network
+from sna_tui.network import Array, Network, neighbours
 from sna_tui.recipe.runs import Run
 from sna_tui.recipe.selection import Selection
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -29,20 +25,18 @@ class Tie:
     inward: bool
 
 
-def _row(view: csr_array, node: int) -> tuple[Array, Array]:
-    span = slice(view.indptr[node], view.indptr[node + 1])
-    return view.indices[span], view.data[span]
-
-
 def contact_count(network: Network, node: int) -> int:
-    return len(_row(network.undirected, node)[0])
+    return len(neighbours(network.undirected, node))
 
 
 def ties(network: Network, node: int, count: int) -> list[Tie]:
     """The node's strongest contacts, with both directions added."""
-    contacts, weights = _row(network.undirected, node)
+    view = network.undirected
+    contacts, weights = neighbours(view, node), view.data[view.indptr[node] : view.indptr[node + 1]]
     page = np.argsort(-weights, kind="stable")[:count]
-    ways = (np.isin(contacts[page], _row(v, node)[0]) for v in (network.outgoing, network.incoming))
+    ways = (
+        np.isin(contacts[page], neighbours(v, node)) for v in (network.outgoing, network.incoming)
+    )
     columns = (contacts[page], weights[page], *ways)
     return [Tie(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
 
@@ -87,7 +81,7 @@ class Shape:
 def shape(study: Study, job: Job) -> Shape:
     def work() -> Shape:
         network = study.network
-        (components,) = computed(Run("components"), study.scope, job).series.values()
+        components = computed(Run("components"), study.scope, job).values
         degrees = np.diff(network.contacts.indptr)
         links, pairs = network.edge_count - network.loop_count, int(degrees.sum()) // 2
         returned = 2 * (links - pairs) / links if network.directed and links else None

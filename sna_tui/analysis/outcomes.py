@@ -24,6 +24,11 @@ class Computed:
     seconds: float
     series: Mapping[str, pl.Series]
 
+    @property
+    def values(self) -> pl.Series:
+        """The main column."""
+        return next(iter(self.series.values()))
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -52,7 +57,7 @@ class Outcome:
 
     @property
     def values(self) -> pl.Series:
-        return self.columns[self.column]
+        return self.computed.values
 
     @property
     def facts(self) -> dict[str, Any]:

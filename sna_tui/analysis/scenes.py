@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from sna_tui.algorithms.declaration import Kind
 from sna_tui.analysis.focus import around
@@ -13,7 +12,14 @@ from sna_tui.analysis.tables import why
 from sna_tui.errors import DataError
 from sna_tui.job import Job
 from sna_tui.network import Array
-from sna_tui.pictures.scene import MOST_NODES, Scene, network_scene, points_scene
+from sna_tui.pictures.scene import (
+    MOST_NODES,
+    Scene,
+    network_scene,
+    node_labels,
+    numbered_groups,
+    points_scene,
+)
 from sna_tui.recipe.runs import Run
 
 _READABLE_NEIGHBOURHOOD = 80
@@ -44,22 +50,20 @@ def network_map(study: Study, nodes: Array, score: str | None, job: Job) -> Map:
     if not len(nodes):
         raise DataError("There are no nodes here to draw.")
     whole = len(nodes) == study.network.node_count
-    keep = around(study.network, nodes, 0)
+    keep = study.network.mask(nodes)
     scope, nodes = study.scope if whole else study.scope.part(keep), np.flatnonzero(keep)
     groups = study.communities if study.communities is not None else _predicted(study)[0]
     groups = None if groups is None else groups[nodes]
     if len(nodes) > MOST_NODES and (
         study.communities is None or groups is None or not np.ptp(groups)
     ):
-        (found,) = computed(Run("leiden"), scope, job).series.values()
-        groups = found.to_numpy()
+        groups = computed(Run("leiden"), scope, job).values.to_numpy()
     listed = study.lists.get("watchlist")
-    job.begin("Laying out the map")
     scene = network_scene(
         scope.network,
         scores=study.nodes[score].to_numpy()[nodes] if score else None,
         groups=groups,
-        labels=_labels(study).gather(nodes),
+        labels=node_labels(study.network.ids, study.names).gather(nodes),
         flagged=np.isin(nodes, listed.nodes) if listed else None,
         job=job,
     )
@@ -73,17 +77,16 @@ def embedding_map(study: Study, job: Job) -> Map:
     positions = projection(why.vectors(study))
     groups, names = _predicted(study)
     assert groups is not None
-    scene = points_scene(positions, groups=groups, group_names=names, labels=_labels(study))
+    scene = points_scene(
+        positions,
+        groups=groups,
+        group_names=names,
+        labels=node_labels(study.network.ids, study.names),
+    )
     return Map(scene, np.arange(study.network.node_count), groups)
-
-
-def _labels(study: Study) -> pl.Series:
-    ids = study.network.ids
-    return ids if study.names is None else study.names.cast(pl.String).fill_null(ids)
 
 
 def _predicted(study: Study) -> tuple[Array | None, list[str]]:
     if (outcome := study.first(Kind.LABELS)) is None:
         return None, []
-    predicted = outcome.computed.series["predicted"]
-    return predicted.rank("dense").fill_null(0).to_numpy(), sorted(predicted.drop_nulls().unique())
+    return numbered_groups(outcome.computed.series["predicted"])

@@ -12,7 +12,7 @@ from sna_tui.export.handover import Handover
 from sna_tui.job import Job
 from sna_tui.network import Array
 from sna_tui.pictures.figure import Panel, picture
-from sna_tui.pictures.scene import Scene, network_scene, points_scene
+from sna_tui.pictures.scene import Scene, network_scene, node_labels, numbered_groups, points_scene
 from sna_tui.text import counted, suggestion
 
 
@@ -105,12 +105,8 @@ def _communities(column: pl.Series) -> Array:
 def _predicted(nodes: pl.DataFrame) -> tuple[Array, list[str]]:
     if "predicted" not in nodes.columns:
         return np.zeros(nodes.height, np.int64), []
-    predicted = nodes["predicted"].cast(pl.String)
-    return _communities(predicted.rank("dense")), predicted.drop_nulls().unique().sort().to_list()
+    return numbered_groups(nodes["predicted"])
 
 
 def _labels(handover: Handover) -> pl.Series:
-    """For each chosen node its name, or its ID if it has none."""
-    ids = handover.network.ids
-    labels = ids if handover.names is None else handover.names.cast(pl.String).fill_null(ids)
-    return labels.filter(pl.Series(handover.chosen))
+    return node_labels(handover.network.ids, handover.names).filter(pl.Series(handover.chosen))

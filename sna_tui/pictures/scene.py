@@ -80,6 +80,18 @@ def clipped(text: object, cells: int, ellipsis: str) -> str:
     return set_cell_size(plain, cells - 1) + ellipsis if cells > 0 else ""
 
 
+def node_labels(ids: pl.Series, names: pl.Series | None) -> pl.Series:
+    """For each node its name, or its ID if it has none."""
+    return ids if names is None else names.cast(pl.String).fill_null(ids)
+
+
+def numbered_groups(predicted: pl.Series) -> tuple[Array, list[str]]:
+    """Each node's group as a scene takes it, and the names of the groups."""
+    names = predicted.cast(pl.String)
+    numbers = names.rank("dense").fill_null(0).cast(pl.Int64).to_numpy()
+    return numbers, names.drop_nulls().unique().sort().to_list()
+
+
 def network_scene(
     network: Network,
     *,

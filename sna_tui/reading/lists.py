@@ -3,13 +3,8 @@
 import polars as pl
 
 from sna_tui.errors import DataError
-from sna_tui.reading.cells.ids import clean_ids, cleaned
+from sna_tui.reading.cells.ids import clean_ids
 from sna_tui.reading.keyed import read_keyed, unguarded
-
-
-def clean_id(text: str) -> str:
-    """An ID as the network holds it: trimmed and in NFC. A missing one is ""."""
-    return cleaned([text])[0]
 
 
 def read_ids(path: str, known: pl.Series | None = None, encoding: str | None = None) -> list[str]:

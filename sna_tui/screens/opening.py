@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -105,11 +104,10 @@ class Opening(Screen[None]):
         asked = None if request.recipe.selection == saved else request.recipe.selection
 
         def work(job: Job) -> Session:
-            from sna_tui.algorithms.warm import warm
+            from sna_tui.algorithms.warm import warm_meanwhile
             from sna_tui.analysis.session import Session
 
-            names = [run.name for run in request.recipe.runs]
-            threading.Thread(target=warm, args=(names,), daemon=True).start()
+            warm_meanwhile(run.name for run in request.recipe.runs)
             session = Session(request.recipe, job, request.case, request.named)
             import_module("sna_tui.screens.workspace")
             return session

@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from sna_tui.errors import DataError
-from sna_tui.reading.lists import clean_id, read_aliases, read_ids, read_labels
+from sna_tui.reading.cells.ids import cleaned
+from sna_tui.reading.lists import read_aliases, read_ids, read_labels
 from sna_tui.reading.lookalikes import look_alikes
 from tests.reading.helpers import read, said
 
@@ -86,7 +87,7 @@ def test_an_empty_list_is_empty(saved):
 
 
 def test_ids_are_only_trimmed_and_composed():
-    assert [clean_id(text) for text in (" Zoe\u0308\t", "007", "NA", "NULL")] == [
+    assert cleaned([" Zoe\u0308\t", "007", "NA", "NULL"]) == [
         "Zoë",
         "007",
         "NA",

@@ -22,15 +22,15 @@ from sna_tui.errors import Cancelled, DataError, SnaError
 from sna_tui.job import Job
 from sna_tui.reading import limits, pairs, source
 from sna_tui.reading.background import read_ahead
-from sna_tui.reading.cells.ids import Numbering
-from sna_tui.reading.lists import clean_id, read_ids
+from sna_tui.reading.cells.ids import Numbering, cleaned
+from sna_tui.reading.lists import read_ids
 from sna_tui.reading.load import load, preview
 from sna_tui.reading.options import Input, Shaping
 from tests.reading.helpers import edges_of, read
 
 IDS = (
     st.text(st.sampled_from("ab07 ,;|\t\"'#%.é篮\n\\="), min_size=1, max_size=6)
-    .map(clean_id)
+    .map(lambda text: cleaned([text])[0])
     .filter(bool)
 )
 WEIGHTS = st.floats(1e-300, 1e300) | st.integers(1, 10**6).map(float)

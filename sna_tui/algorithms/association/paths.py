@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
-from sna_tui.network import Array, Network
+from sna_tui.network import Array, Network, neighbours
 
 
 def shortest_path(network: Network, a: int, b: int) -> list[int]:
@@ -18,8 +18,7 @@ def strongest_path(network: Network, a: int, b: int) -> list[int]:
 
 
 def common_contacts(network: Network, a: int, b: int) -> Array:
-    ties = network.contacts
-    of_a, of_b = (ties.indices[ties.indptr[node] : ties.indptr[node + 1]] for node in (a, b))
+    of_a, of_b = (neighbours(network.contacts, node) for node in (a, b))
     return np.intersect1d(of_a, of_b, assume_unique=True)
 
 

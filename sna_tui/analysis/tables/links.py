@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from sna_tui.analysis.focus import around
 from sna_tui.analysis.rows import Table, selected
 from sna_tui.analysis.study import Study
 from sna_tui.analysis.tables import nodes
@@ -22,7 +21,7 @@ def _pairs(pairs: pl.DataFrame, study: Study, selection: Selection, job: Job) ->
     mask = nodes.chosen(study, selection)
     if selection.per_community:
         leaders = Selection(per_community=selection.per_community)
-        kept = around(study.network, selected(nodes.nodes(study, leaders, job), leaders), 0)
+        kept = study.network.mask(selected(nodes.nodes(study, leaders, job), leaders))
         mask = kept if mask is None else mask & kept
     ends = {end: pairs[end].to_numpy() for end in ("source", "target")}
     keep = None if mask is None else mask[ends["source"]] & mask[ends["target"]]

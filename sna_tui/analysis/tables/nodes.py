@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sna_tui.algorithms.declaration import Kind
-from sna_tui.analysis.focus import around, members
+from sna_tui.analysis.focus import members
 from sna_tui.analysis.outcomes import Outcome, of_kind
 from sna_tui.analysis.rows import Table
 from sna_tui.analysis.study import Study, chosen_partition
@@ -24,7 +24,7 @@ def nodes(study: Study, selection: Selection, job: Job) -> Table:
         keep=chosen(study, selection),
         unused=() if decisions.verdicts or decisions.notes else ("verdict", "note"),
         communities=study.communities,
-        uncounted=around(study.network, known.nodes, 0) if known else None,
+        uncounted=study.network.mask(known.nodes) if known else None,
         scope=study.scope,
         lasting={name: each.computed for each in study.outcomes for name in each.columns},
         numbered={"node": np.arange(study.network.node_count, dtype=np.int32)},
@@ -49,9 +49,9 @@ def chosen(study: Study, selection: Selection) -> Array | None:
     if selection.communities:
         masks.append(members(partition(study).values.to_numpy(), selection.communities))
     if selection.clique is not None:
-        masks.append(around(study.network, clique_members(study, selection.clique), 0))
+        masks.append(study.network.mask(clique_members(study, selection.clique)))
     if selection.nodes:
-        masks.append(around(study.network, study.scope.found(selection.nodes), 0))
+        masks.append(study.network.mask(study.scope.found(selection.nodes)))
     return np.all(masks, axis=0) if masks else None
 
 

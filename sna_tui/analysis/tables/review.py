@@ -37,8 +37,7 @@ def services(study: Study, selection: Selection, job: Job) -> Table:
     from sna_tui.algorithms.services import proposals
 
     def propose() -> pl.DataFrame:
-        (communities,) = computed(Run("leiden"), study.scope, job).series.values()
-        job.begin("Looking for service numbers")
+        communities = computed(Run("leiden"), study.scope, job).values
         return proposals(study.network, communities.to_numpy(), job)
 
     frame = study.scope.remember("services", propose)
